@@ -1,0 +1,229 @@
+import { createHash, type Hash } from "node:crypto";
+import { fchmodSync, ftruncateSync } from "node:fs";
+import {
+  type BytePath,
+  closeFd,
+  dataRanges,
+  Folder,
+  hasCode,
+  makeFolders,
+  parentPath,
+  readAt,
+  type Stat,
+  setOpenTime,
+  statOpen,
+  unless,
+  withFd,
+  writeAll,
+} from "@paddock/sys";
+import { PackWriter, ZEROS } from "./pack.ts";
+import { CHUNK } from "./version.ts";
+import { reasonFor, type Skipped } from "./walk.ts";
+
+/** The folders of a copy, by absolute path, so that any thread can open them. */
+export interface CopySettings {
+  from: string;
+  to: string;
+  /** Where to hard-link the chosen files from. A file that cannot be linked is copied. */
+  linkFrom?: string;
+  /** Also keeps what is read in this folder of packs, under names that begin with `prefix`. */
+  keep?: { packs: string; prefix: string };
+  /** Also takes the SHA-256 of what is read. */
+  digest?: boolean;
+}
+
+/** What became of one file or link that was read. */
+export interface Copied {
+  path: BytePath;
+  /** The original's, when it was read. Size is that of what was read. */
+  mode: number;
+  size: number;
+  mtime: number;
+  sourceCtime: number;
+  sourceInode: number;
+  /** The copy's. */
+  ctime: number;
+  inode: number;
+  /** Empty unless it was asked for, like `digest`. */
+  pack: BytePath;
+  offset: number;
+  digest: string;
+  /** It changed during every try, and is saved as last read. */
+  unsteady: boolean;
+}
+
+const TRIES = 3;
+/** A clone of less than this saves no more than its inode costs. */
+const SMALLEST_KEPT_CLONE = 4097;
+const SET_ID = 0o6000;
+const NO_LINK = ["EXDEV", "EMLINK", "EPERM", "ENOTSUP", "ENOSYS", "ENOENT", "ENOTDIR", "EACCES"];
+
+/** One thread's share of a copy. */
+export class Copier {
+  private readonly from: Folder;
+  private readonly to: Folder;
+  private readonly linkFrom: Folder | undefined;
+  private readonly packs: Folder | undefined;
+  private readonly pack: PackWriter | undefined;
+  private readonly buffer = Buffer.allocUnsafeSlow(CHUNK);
+  private readonly user = process.geteuid?.();
+  private readonly devicesWithoutClones = new Set<number>();
+  private readyFolder: BytePath = "";
+  private keptClones = 0;
+
+  constructor(
+    private readonly settings: CopySettings,
+    thread: number,
+    private readonly onBytes: (count: number) => void,
+  ) {
+    this.from = Folder.open(settings.from);
+    this.to = Folder.open(settings.to);
+    this.linkFrom = settings.linkFrom === undefined ? undefined : Folder.open(settings.linkFrom);
+    this.packs = settings.keep && Folder.open(settings.keep.packs);
+    this.pack = this.packs && new PackWriter(this.packs, `${settings.keep?.prefix}-${thread}/0`);
+  }
+
+  close(): void {
+    for (const open of [this.from, this.to, this.linkFrom, this.packs, this.pack]) open?.close();
+  }
+
+  /** Threads make the folders that they need, so none waits for another. Modes come last. */
+  makeFolder(path: BytePath): void {
+    if (path !== this.readyFolder) makeFolders(this.to, path, 0o700);
+    this.readyFolder = path;
+  }
+
+  hardLink(path: BytePath): boolean {
+    this.makeFolder(parentPath(path));
+    try {
+      this.linkFrom?.hardLink(path, this.to, path);
+      return true;
+    } catch (error) {
+      if (hasCode(error, ...NO_LINK)) return false;
+      throw error;
+    }
+  }
+
+  copyLink(path: BytePath): Copied | Skipped {
+    const source = this.from.stat(path);
+    const target = unless(["ENOENT", "ENOTDIR", "EINVAL"], () => this.from.readLink(path));
+    if (!source || target === undefined) return { path, reason: "vanished" };
+    this.makeFolder(parentPath(path));
+    this.to.symlink(target, path);
+    this.to.setTime(path, source);
+    const copied = this.begin(path, source);
+    const hash = this.newHash();
+    copied.size = target.length;
+    this.pack?.append(Buffer.from(target, "latin1"));
+    hash?.update(target, "latin1");
+    return finish(copied, this.to.stat(path) as Stat, hash);
+  }
+
+  copyFile(path: BytePath): Copied | Skipped {
+    this.makeFolder(parentPath(path));
+    for (let tries = 1; ; tries++) {
+      let source: { fd: number; stat: Stat };
+      try {
+        source = this.from.openFile(path);
+      } catch (error) {
+        return { path, reason: reasonFor(error) };
+      }
+      const copied = withFd(source.fd, (fd) => this.copyOpen(path, fd, source.stat));
+      if (!copied.unsteady || tries === TRIES) return copied;
+      this.to.unlink(path);
+    }
+  }
+
+  private copyOpen(path: BytePath, from: number, source: Stat): Copied {
+    const copied = this.begin(path, source);
+    const hash = this.newHash();
+    const clone = this.clone(from, source, path);
+    return withFd(clone ?? this.to.createFile(path, 0o600), (to) => {
+      if (clone === undefined) copied.size = this.pour(from, source, to, this.pack, hash);
+      else this.readClone(clone, copied, hash);
+      const after = statOpen(from);
+      copied.unsteady = after.ctime !== source.ctime || after.size !== source.size || copied.size !== source.size;
+      // The copy is ours, so it must not run as us where the original ran as someone else.
+      fchmodSync(to, source.mode & (source.owner === this.user ? 0o7777 : 0o7777 & ~SET_ID));
+      setOpenTime(to, source);
+      return finish(copied, statOpen(to), hash);
+    });
+  }
+
+  private clone(from: number, source: Stat, path: BytePath): number | undefined {
+    if (source.size === 0 || this.devicesWithoutClones.has(source.device)) return undefined;
+    const clone = this.to.cloneFile(from, path);
+    if (clone === undefined) this.devicesWithoutClones.add(source.device);
+    return clone;
+  }
+
+  // What is kept and hashed comes from the clone, which nobody else writes to, so the three agree.
+  private readClone(clone: number, copied: Copied, hash: Hash | undefined): void {
+    const stat = statOpen(clone);
+    const name = `${parentPath(copied.pack)}/${++this.keptClones}`;
+    const kept = stat.size >= SMALLEST_KEPT_CLONE ? this.packs?.cloneFile(clone, name) : undefined;
+    if (kept !== undefined) {
+      closeFd(kept);
+      Object.assign(copied, { pack: name, offset: 0 });
+    }
+    const pack = kept === undefined ? this.pack : undefined;
+    copied.size = stat.size;
+    if (pack || hash) this.pour(clone, stat, undefined, pack, hash);
+    else this.onBytes(stat.size);
+  }
+
+  /** One read feeds the copy, the pack and the hash. Holes stay holes. Returns the length that was read. */
+  private pour(from: number, { size, blocks }: Stat, to?: number, pack?: PackWriter, hash?: Hash): number {
+    let at = 0;
+    const skipTo = (end: number) => {
+      if (end === at) return;
+      pack?.skip(end - at);
+      for (let left = end - at; hash && left > 0; left -= CHUNK) hash.update(ZEROS.subarray(0, Math.min(left, CHUNK)));
+      if (to !== undefined) ftruncateSync(to, end);
+      this.onBytes(end - at);
+      at = end;
+    };
+    for (const [start, end] of blocks * 512 < size ? dataRanges(from, size) : ([[0, size]] as const)) {
+      skipTo(start);
+      while (at < end) {
+        const bytes = readAt(from, this.buffer.subarray(0, Math.min(CHUNK, end - at)), at);
+        if (bytes.length === 0) return at;
+        if (to !== undefined) writeAll(to, bytes, at);
+        pack?.append(bytes);
+        hash?.update(bytes);
+        this.onBytes(bytes.length);
+        at += bytes.length;
+      }
+    }
+    skipTo(size);
+    return size;
+  }
+
+  private newHash(): Hash | undefined {
+    return this.settings.digest ? createHash("sha256") : undefined;
+  }
+
+  private begin(path: BytePath, { mode, size, mtime, ctime, inode }: Stat): Copied {
+    return {
+      path,
+      mode,
+      size,
+      mtime,
+      sourceCtime: ctime,
+      sourceInode: inode,
+      ctime: 0,
+      inode: 0,
+      pack: this.pack?.name ?? "",
+      offset: this.pack?.length ?? 0,
+      digest: "",
+      unsteady: false,
+    };
+  }
+}
+
+function finish(copied: Copied, copy: Stat, hash: Hash | undefined): Copied {
+  copied.ctime = copy.ctime;
+  copied.inode = copy.inode;
+  if (hash) copied.digest = hash.digest("hex");
+  return copied;
+}

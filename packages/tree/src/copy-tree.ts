@@ -1,0 +1,95 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import type { Progress } from "@paddock/cli";
+import { type BytePath, type Folder, isFolder, isLink, type Modified } from "@paddock/sys";
+import type { Copied, CopySettings } from "./copier.ts";
+import { BYTES_DONE, type CopyJob, copyBatches, type Outcome, STEP } from "./copy-batches.ts";
+import type { Skipped } from "./walk.ts";
+
+export interface CopyOptions extends CopySettings {
+  /** Whether to hard-link a file from `linkFrom` rather than read it. By default, every file is. */
+  links?: (path: BytePath) => boolean;
+  progress?: Progress;
+}
+
+export type Entries<Entry> = Iterable<readonly [BytePath, Entry]>;
+
+/** An entry costs about as much as copying this many bytes. */
+const ENTRY_COST = 64 * 1024;
+const BATCH_COST = 128 * ENTRY_COST;
+/** A thread takes about as long to start as this many batches take to copy. */
+const BATCHES_PER_THREAD = 8;
+const MAX_THREADS = 6;
+
+function plan(entries: Entries<{ mode: number; size: number }>, { linkFrom, links }: CopyOptions) {
+  const batches: string[] = [];
+  let [items, cost, bytes, large] = [[] as string[], 0, 0, 0];
+  for (const [path, entry] of entries) {
+    const linked = linkFrom !== undefined && !isFolder(entry) && (links?.(path) ?? true);
+    const step = isFolder(entry) ? STEP.folder : isLink(entry) ? STEP.link : linked ? STEP.hardLink : STEP.file;
+    const size = step === STEP.file ? entry.size : 0;
+    items.push(step + path);
+    bytes += size;
+    cost += step === STEP.hardLink ? ENTRY_COST / 4 : ENTRY_COST + size;
+    if (cost < BATCH_COST) continue;
+    batches.push(items.join("\0"));
+    large += Math.floor(cost / BATCH_COST);
+    [items, cost] = [[], 0];
+  }
+  if (items.length > 0) batches.push(items.join("\0"));
+  const threads = Math.min(availableParallelism(), MAX_THREADS, batches.length, 1 + large / BATCHES_PER_THREAD);
+  return { batches, bytes, threads: Math.floor(threads) };
+}
+
+function startWorker(job: CopyJob, thread: number, onBatch: (outcomes: Outcome[]) => void): Promise<void> {
+  const { Worker }: typeof import("node:worker_threads") = require("node:worker_threads");
+  const worker = new Worker(join(__dirname, "copy-worker.cjs"), {
+    workerData: { job, thread },
+    resourceLimits: { maxYoungGenerationSizeMb: 4 },
+  });
+  return new Promise((resolve, reject) =>
+    worker
+      .on("message", onBatch)
+      .on("error", reject)
+      .on("exit", () => resolve()),
+  );
+}
+
+/**
+ * Copies the entries of a walk into a folder that holds none of them, on several threads where that pays.
+ * Files and links keep their modes and times. Folders are left private: see `restoreFolders`.
+ * `copied` holds what was read, so not what was hard-linked.
+ */
+export async function copyTree(
+  entries: Entries<{ mode: number; size: number }>,
+  options: CopyOptions,
+): Promise<{ copied: Map<BytePath, Copied>; skipped: Skipped[] }> {
+  const { links: _, progress, ...settings } = options;
+  const { batches, bytes, threads } = plan(entries, options);
+  const job: CopyJob = { settings, batches, counters: new BigInt64Array(new SharedArrayBuffer(16)) };
+  const copied = new Map<BytePath, Copied>();
+  const skipped: Skipped[] = [];
+  const collect = (outcomes: Outcome[]) => {
+    for (const outcome of outcomes) "reason" in outcome ? skipped.push(outcome) : copied.set(outcome.path, outcome);
+  };
+  const showProgress = () => progress?.(Number(Atomics.load(job.counters, BYTES_DONE)), bytes);
+
+  const shares = Array.from({ length: threads - 1 }, (_, index) => startWorker(job, index + 1, collect));
+  if (threads > 0) shares.push((async () => copyBatches(job, 0, collect, showProgress))());
+  const ticker = threads > 1 ? setInterval(showProgress, 100) : undefined;
+  // Even after an error every thread is waited for, so that the caller can clean up behind them.
+  const results = await Promise.allSettled(shares);
+  clearInterval(ticker);
+  for (const result of results) if (result.status === "rejected") throw result.reason;
+  return { copied, skipped };
+}
+
+/** Gives the folders among `entries` their modes and times, children first, once nothing more is put in them. */
+export function restoreFolders(root: Folder, entries: Entries<{ mode: number } & Modified>): void {
+  const folders = [];
+  for (const entry of entries) if (isFolder(entry[1])) folders.push(entry);
+  for (const [path, stat] of folders.reverse()) {
+    root.setTime(path, stat);
+    root.chmod(path, stat.mode);
+  }
+}

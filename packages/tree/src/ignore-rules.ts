@@ -1,0 +1,82 @@
+import { type BytePath, childPath, DENIED, type Folder, parentPath, readFile, unless } from "@paddock/sys";
+import ignore from "ignore";
+
+/** What the last matching line says of a path itself: true for ignored, false for `!`, undefined for no match. */
+export type Patterns = (path: BytePath, isFolder: boolean) => boolean | undefined;
+
+const MAX_RULES_FILE = 16 * 2 ** 20;
+
+/** The lines of a file of patterns, one character to a byte like the paths that they match. */
+export const patternLines = (file: Buffer | undefined): BytePath[] =>
+  file
+    ?.toString("latin1")
+    .replace(/^\xef\xbb\xbf/, "")
+    .split(/\r?\n/) ?? [];
+
+export const readPatternLines = (folder: Folder, path: BytePath): BytePath[] =>
+  patternLines(unless(DENIED, () => readFile(folder, path, MAX_RULES_FILE)));
+
+/** Lines in .gitignore syntax. What they say of a path's parents is left to the caller. */
+export function compilePatterns(lines: readonly BytePath[], ignorecase = false): Patterns {
+  if (lines.length === 0) return () => undefined;
+  // The library would let an ignored parent decide, though a rule from another file may have brought that
+  // parent back. The last line clears every parent, so a folder is tested without its slash.
+  const compile = (rules: readonly string[]) => ignore({ ignorecase, allowRelativePaths: true }).add([...rules, "!*/"]);
+  let files: ReturnType<typeof compile> | undefined;
+  let folders: typeof files;
+  return (path, isFolder) => {
+    if (isFolder) folders ??= compile(lines.map((line) => line.replace(/(?<=[^/!])\/ *$/, "")));
+    else files ??= compile(lines);
+    const verdict = (isFolder ? folders : files)?.test(path);
+    return verdict?.ignored ? true : verdict?.unignored ? false : undefined;
+  };
+}
+
+/** Whether git ignores a path, were it untracked. */
+export type IsIgnored = (path: BytePath, isFolder: boolean) => boolean;
+
+export interface IgnoreSettings {
+  /** Rules from beyond the tree, the weakest first. `prefix` leads from where they apply to the tree's root. */
+  outer?: { lines: BytePath[]; prefix: BytePath }[];
+  ignoreCase?: boolean;
+  /** Whether a folder holds a repository of its own, which rules from above do not reach into. */
+  isRepository?: (path: BytePath) => boolean;
+}
+
+/** Git's rules for a tree. Each .gitignore is read when a path below it is first asked about. */
+export function gitIgnoreRules(root: Folder, settings: IgnoreSettings = {}): IsIgnored {
+  const { outer = [], ignoreCase, isRepository } = settings;
+  const outerRules = outer.map(({ lines, prefix }): Patterns => {
+    const patterns = compilePatterns(lines, ignoreCase);
+    return (path, isFolder) => patterns(childPath(prefix, path), isFolder);
+  });
+  type Scope = { ignored: boolean; rules: Patterns[] };
+  const scopes = new Map<BytePath, Scope>();
+
+  function scopeOf(folder: BytePath): Scope {
+    let scope = scopes.get(folder);
+    if (scope) return scope;
+    const inherited = folder === "" ? outerRules : isRepository?.(folder) ? [] : scopeOf(parentPath(folder)).rules;
+    scope = { ignored: folder !== "" && isIgnored(folder, true), rules: inherited };
+    const lines = scope.ignored ? [] : readPatternLines(root, childPath(folder, ".gitignore"));
+    if (lines.length > 0) {
+      const patterns = compilePatterns(lines, ignoreCase);
+      const start = folder ? folder.length + 1 : 0;
+      scope.rules = [...inherited, (path, isFolder) => patterns(path.slice(start), isFolder)];
+    }
+    scopes.set(folder, scope);
+    return scope;
+  }
+
+  function isIgnored(path: BytePath, isFolder: boolean): boolean {
+    const { ignored, rules } = scopeOf(parentPath(path));
+    if (ignored) return true;
+    for (let at = rules.length - 1; at >= 0; at--) {
+      const verdict = rules[at]?.(path, isFolder);
+      if (verdict !== undefined) return verdict;
+    }
+    return false;
+  }
+
+  return isIgnored;
+}

@@ -1,0 +1,26 @@
+import { Failure } from "@paddock/cli";
+import { type BytePath, type Folder, readFile, replaceFile } from "@paddock/sys";
+
+/** Saves JSON with a format version, whole or not at all. A list called `rows` gets one line to a row. */
+export function writeState(folder: Folder, name: BytePath, format: number, state: object): void {
+  const { rows, ...head } = state as { rows?: unknown[] };
+  let text = JSON.stringify({ format, ...head }, null, rows ? 0 : 2);
+  if (rows) text = `${text.slice(0, -1)},"rows":[\n${rows.map((row) => JSON.stringify(row)).join(",\n")}\n]}`;
+  replaceFile(folder, name, Buffer.from(`${text}\n`), 0o600);
+}
+
+/** What `writeState` saved, or undefined where there is no such file. */
+export function readState<State>(folder: Folder, name: BytePath, format: number): State | undefined {
+  const bytes = readFile(folder, name);
+  if (!bytes) return undefined;
+  let state: { format?: unknown } | null = null;
+  try {
+    state = JSON.parse(bytes.toString());
+  } catch {
+    // Reported below, with what is valid JSON but not ours.
+  }
+  if (state?.format === format) return state as State;
+  if (typeof state?.format !== "number") throw new Failure(folder.nameOf(name), "is damaged");
+  const problem = `has format ${state.format}, and this version reads format ${format}`;
+  throw new Failure(folder.nameOf(name), problem, "use the version of Paddock that wrote it, or a later one");
+}

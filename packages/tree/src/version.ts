@@ -1,0 +1,82 @@
+import { Failure } from "@paddock/cli";
+import { type BytePath, closeFd, type Folder, isLink, readAt } from "@paddock/sys";
+
+export const CHUNK = 2 ** 20;
+
+/** One state of a file or a link, wherever its bytes are kept. A link's bytes are its target. */
+export interface Version {
+  /** Type and permission bits. */
+  mode: number;
+  size: number;
+  /** Exactly `size` bytes, in fresh buffers of CHUNK bytes but for the last. It can be called again. */
+  chunks(): Iterable<Buffer>;
+}
+
+/** A path whose state differs. An absent side has no file or link there. */
+export interface Change {
+  path: BytePath;
+  before: Version | undefined;
+  after: Version | undefined;
+}
+
+/** All that git keeps of a mode. */
+export const gitMode = (entry: { mode: number }): number =>
+  isLink(entry) ? 0o120000 : entry.mode & 0o100 ? 0o100755 : 0o100644;
+
+export function bytesVersion(mode: number, bytes: Buffer): Version {
+  return {
+    mode,
+    size: bytes.length,
+    *chunks() {
+      for (let at = 0; at < bytes.length; at += CHUNK) yield bytes.subarray(at, at + CHUNK);
+    },
+  };
+}
+
+/** `size` bytes of a regular file, from `offset` on. The file is open only while they are read. */
+export function rangeVersion(folder: Folder, path: BytePath, mode: number, size: number, offset: number): Version {
+  return {
+    mode,
+    size,
+    *chunks() {
+      if (size === 0) return;
+      const { fd } = folder.openFile(path);
+      try {
+        for (let at = 0; at < size; at += CHUNK) {
+          const length = Math.min(CHUNK, size - at);
+          const chunk = readAt(fd, Buffer.allocUnsafe(length), offset + at);
+          if (chunk.length < length) throw new Failure(folder.nameOf(path), "ends sooner than it did", "try again");
+          yield chunk;
+        }
+      } finally {
+        closeFd(fd);
+      }
+    },
+  };
+}
+
+/** The file or link that a walk found at `path`. */
+export const liveVersion = (folder: Folder, path: BytePath, stat: { mode: number; size: number }): Version =>
+  isLink(stat)
+    ? bytesVersion(stat.mode, Buffer.from(folder.readLink(path), "latin1"))
+    : rangeVersion(folder, path, stat.mode, stat.size, 0);
+
+export function wholeBytes(version: Version): Buffer {
+  const chunks = [...version.chunks()];
+  return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
+}
+
+export function sameBytes(a: Version, b: Version): boolean {
+  if (a.size !== b.size) return false;
+  const others = b.chunks()[Symbol.iterator]();
+  try {
+    for (const chunk of a.chunks()) if (!chunk.equals(others.next().value)) return false;
+    return true;
+  } finally {
+    others.return?.();
+  }
+}
+
+/** Whether git would see no difference. */
+export const sameVersion = (a: Version | undefined, b: Version | undefined): boolean =>
+  a === b || (a !== undefined && b !== undefined && gitMode(a) === gitMode(b) && sameBytes(a, b));
