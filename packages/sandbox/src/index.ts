@@ -1,0 +1,5 @@
+export { chooseTier } from "./choose-tier.ts";
+export type * from "./policy.ts";
+export { decidingRule } from "./rules.ts";
+export { systemRules } from "./system-rules.ts";
+export { explainSandbox, runSandboxed, type Tier } from "./tier.ts";

@@ -1,0 +1,56 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { DENIED, MISSING, unless } from "@paddock/sys";
+import type { Link, Rule } from "./policy.ts";
+import { decidingRule } from "./rules.ts";
+
+const SYSTEM_PATHS = [
+  ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/sys"],
+  ...["/nix/store", "/run/current-system", "/gnu/store", "/opt/google", "/var/cache/fontconfig"],
+  // These often lead into /run, which is closed for its sockets and secrets.
+  ...["/etc/resolv.conf", "/etc/hosts", "/etc/localtime"],
+];
+
+/** What a group such as shadow or ssl-cert opens to an ordinary user. */
+const GROUP_SECRETS = ["/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private"];
+const SETTINGS_FOLDERS = ["/etc", "/usr/local/etc"];
+
+const UNREACHABLE = [...MISSING, ...DENIED];
+const OTHERS_READ = 0o004;
+const statOf = (path: string) => unless(UNREACHABLE, () => lstatSync(path, { throwIfNoEntry: false }));
+
+/** Root owns the host's secrets, so it reads them even without capabilities. Their modes tell which they are. */
+function privateBelow(folder: string): string[] {
+  const entries = unless(UNREACHABLE, () => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => {
+    if (entry.isSymbolicLink()) return [];
+    const path = `${folder}/${entry.name}`;
+    const stat = statOf(path);
+    if (stat && !(stat.mode & OTHERS_READ)) return [path];
+    return entry.isDirectory() ? privateBelow(path) : [];
+  });
+}
+
+function secrets(): string[] {
+  if (process.geteuid?.() === 0) return SETTINGS_FOLDERS.flatMap(privateBelow);
+  const groups = process.getgroups?.() ?? [];
+  return GROUP_SECRETS.filter((path) => groups.includes(statOf(path)?.gid ?? -1));
+}
+
+/** The system's programs, libraries and settings, which any command may read, less the secrets among them. */
+export function systemRules(): { rules: Rule[]; links: Link[] } {
+  const rules: Rule[] = [];
+  const links: Link[] = [];
+  for (let path of SYSTEM_PATHS) {
+    const real = statOf(path) && unless(UNREACHABLE, () => realpathSync.native(path));
+    if (!real) continue;
+    if (!decidingRule({ rules }, real)) rules.push({ path: real, access: "read", reason: "the system" });
+    // Each name on the way leads straight to the end.
+    while (path !== real) {
+      if (!decidingRule({ rules }, path)) links.push({ path, target: real });
+      path = statOf(path)?.isSymbolicLink() ? resolve(realpathSync.native(dirname(path)), readlinkSync(path)) : real;
+    }
+  }
+  for (const path of secrets()) rules.push({ path, access: "hidden", reason: "a secret of the system" });
+  return { rules, links };
+}
