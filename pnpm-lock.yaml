@@ -12,6 +12,9 @@ importers:
         specifier: ~3.5.0
         version: 3.5.0
     devDependencies:
+      '@anthropic-ai/claude-code':
+        specifier: 2.1.358
+        version: 2.1.358
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
@@ -37,6 +40,8 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18))
 
+  packages/agents: {}
+
   packages/cli:
     dependencies:
       '@paddock/sys':
@@ -45,6 +50,9 @@ importers:
 
   packages/confine:
     dependencies:
+      '@paddock/agents':
+        specifier: workspace:*
+        version: link:../agents
       '@paddock/cli':
         specifier: workspace:*
         version: link:../cli
@@ -57,6 +65,9 @@ importers:
       '@paddock/patch':
         specifier: workspace:*
         version: link:../patch
+      '@paddock/planted':
+        specifier: workspace:*
+        version: link:../planted
       '@paddock/sandbox':
         specifier: workspace:*
         version: link:../sandbox
@@ -163,6 +174,24 @@ importers:
         specifier: ^10.0.1
         version: 10.0.1
 
+  packages/planted:
+    dependencies:
+      '@paddock/agents':
+        specifier: workspace:*
+        version: link:../agents
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/gitdir':
+        specifier: workspace:*
+        version: link:../gitdir
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      '@paddock/tree':
+        specifier: workspace:*
+        version: link:../tree
+
   packages/sandbox:
     dependencies:
       '@paddock/cli':
@@ -177,6 +206,33 @@ importers:
       landlock-ffi:
         specifier: workspace:*
         version: link:../landlock-ffi
+
+  packages/snapshot:
+    dependencies:
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/store':
+        specifier: workspace:*
+        version: link:../store
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      koffi:
+        specifier: ~3.5.0
+        version: 3.5.0
+
+  packages/store:
+    dependencies:
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      '@paddock/tree':
+        specifier: workspace:*
+        version: link:../tree
 
   packages/sys:
     dependencies:
@@ -197,6 +253,55 @@ importers:
         version: 7.0.19
 
 packages:
+
+  '@anthropic-ai/claude-code-darwin-arm64@2.1.358':
+    resolution: {integrity: sha512-ygAGn2BPSlrr3kACiuPG5P3keIb4MEJaUFVWIdquH2Y+3cTrIwWKCowp1HqBfQi3UUS+q0YCMK0v3LqucM0Q2A==}
+    cpu: [arm64]
+    os: [darwin]
+
+  '@anthropic-ai/claude-code-darwin-x64@2.1.358':
+    resolution: {integrity: sha512-4+KFh39Rxp5rUTftGUZS4abMb0rtfyhvRVd/6NWoktIBsE+lmfMMVMmGipq1NKS+oUIRRyvpqfkBM54PYA9quw==}
+    cpu: [x64]
+    os: [darwin]
+
+  '@anthropic-ai/claude-code-linux-arm64-musl@2.1.358':
+    resolution: {integrity: sha512-5Pep2fW9+VIUCm02ZZGPMealGtbLFRvCQQFboxEml0q3SxGb4UXFzBtRb5LKW27aqBVRjmW40K/06P6ADmOGdA==}
+    cpu: [arm64]
+    os: [linux]
+    libc: [musl]
+
+  '@anthropic-ai/claude-code-linux-arm64@2.1.358':
+    resolution: {integrity: sha512-Ygp6cwBQruDgABJMGuNqU9vzBke06TY2XnS6TWr+7LgQfiKSBwqrrTFmKCICdVQRZIw1+Z8OToxAMqvUq+caEg==}
+    cpu: [arm64]
+    os: [linux]
+    libc: [glibc]
+
+  '@anthropic-ai/claude-code-linux-x64-musl@2.1.358':
+    resolution: {integrity: sha512-4tCEWyxuCRkLzTjMtkGpLcbHZPBKBbZ0Wv/EgXGQEln1CGYOmo1Vv6lJ50dzXUAMryX0qF7YQp/BMDDna7eqxA==}
+    cpu: [x64]
+    os: [linux]
+    libc: [musl]
+
+  '@anthropic-ai/claude-code-linux-x64@2.1.358':
+    resolution: {integrity: sha512-hJzq7K+oWwLZAe6VlpCAvk2WE3ZQKybzSveBE3a+9VD5ICQHkoc+J5wu1aiabJuTafMImHES9i9CQYI6LfF1KA==}
+    cpu: [x64]
+    os: [linux]
+    libc: [glibc]
+
+  '@anthropic-ai/claude-code-win32-arm64@2.1.358':
+    resolution: {integrity: sha512-+49l2YkBogKLJ8BRJD4VqlEIyvonG7vhBbvnN4OM09Pjd8XiIo3/aPL+nqFIJG4TW9Y18brgp6+AH8H4NNX0IQ==}
+    cpu: [arm64]
+    os: [win32]
+
+  '@anthropic-ai/claude-code-win32-x64@2.1.358':
+    resolution: {integrity: sha512-b9yS5gEnQTGbNsu3FIhbqlgQ9g7Yplc9VCZWuOHR2Y4Wc996iZ/u8+3BE8W2IkPGn0+iqnaX/7gQ+NZbL3OHGA==}
+    cpu: [x64]
+    os: [win32]
+
+  '@anthropic-ai/claude-code@2.1.358':
+    resolution: {integrity: sha512-vOhjx8df1dHH0dG1bIX7ww+xQaYmbZYbAgwHYNZzLPq78/iDfGthO9tBUbtu2sSuLacgtzAUTRrjlXWq/KfX6A==}
+    engines: {node: '>=18.0.0'}
+    hasBin: true
 
   '@biomejs/biome@2.6.12':
     resolution: {integrity: sha512-gOBoblH1yDwGDBlg0uk8lc+Gwynfcj38FzUljRRR+6bG8m+ehK+FjRf3NbrcwRR90v3/4lBs09/Whmfzx+viRA==}
@@ -1197,6 +1302,41 @@ packages:
     engines: {node: '>=18'}
 
 snapshots:
+
+  '@anthropic-ai/claude-code-darwin-arm64@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-darwin-x64@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-linux-arm64-musl@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-linux-arm64@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-linux-x64-musl@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-linux-x64@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-win32-arm64@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-win32-x64@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code@2.1.358':
+    optionalDependencies:
+      '@anthropic-ai/claude-code-darwin-arm64': 2.1.358
+      '@anthropic-ai/claude-code-darwin-x64': 2.1.358
+      '@anthropic-ai/claude-code-linux-arm64': 2.1.358
+      '@anthropic-ai/claude-code-linux-arm64-musl': 2.1.358
+      '@anthropic-ai/claude-code-linux-x64': 2.1.358
+      '@anthropic-ai/claude-code-linux-x64-musl': 2.1.358
+      '@anthropic-ai/claude-code-win32-arm64': 2.1.358
+      '@anthropic-ai/claude-code-win32-x64': 2.1.358
 
   '@biomejs/biome@2.6.12':
     optionalDependencies:

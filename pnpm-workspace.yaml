@@ -1,7 +1,8 @@
 packages:
   - packages/*
 
-# Both ship their binaries as packages, so neither needs its install script.
+# These ship their binaries as packages, so none needs its install script.
 ignoredBuiltDependencies:
+  - "@anthropic-ai/claude-code"
   - esbuild
   - koffi

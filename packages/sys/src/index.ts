@@ -5,6 +5,8 @@ export * from "./descriptor.ts";
 export * from "./folder.ts";
 export * from "./libc.ts";
 export * from "./lock.ts";
+export * from "./path-key.ts";
+export * from "./resolve-links.ts";
 export * from "./stat.ts";
 export * from "./times.ts";
 export * from "./user-folders.ts";

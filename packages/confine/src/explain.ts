@@ -1,0 +1,35 @@
+import { columns, printable, shellWord, toJson } from "@paddock/cli";
+import { explainSandbox, type Tier } from "@paddock/sandbox";
+import { looksSecret } from "./credentials.ts";
+import type { GuardedPlan } from "./in-place/guard-plan.ts";
+
+function section(title: string, rows: readonly (readonly string[])[]): string[] {
+  return rows.length > 0 ? [`${title}\n${columns(rows.map((row) => ["", ...row]))}`] : [];
+}
+
+/** A plan for people. Of variables it shows only names, since any value may be a secret. */
+export function explain({ place, policy, furnishings, dropped, refusal }: GuardedPlan, tier: Tier): string {
+  const command = policy.command.map((word) => (looksSecret(word) ? "(not shown)" : word));
+  const env = Object.fromEntries(Object.keys(policy.env).map((name) => [name, name === "HOME" ? place.home : ""]));
+  const where = place.isFork ? `${place.fork ? "a" : "a new"} fork of ${place.source}` : "in place";
+  return [
+    columns([
+      ["command", command.map(shellWord).join(" ")],
+      ["folder", `${policy.cwd} (${where})`],
+      ["sandbox", `${tier.name}: ${tier.description}`],
+      ["network", "open"],
+      ...(refusal ? [["refused", refusal.message]] : []),
+    ]),
+    ...section(
+      "paths (all others are closed)",
+      policy.rules.map(({ access, path, reason }) => [access, path, reason]),
+    ),
+    ...section(
+      `home (${printable(place.home)})`,
+      [...furnishings].map(([name, thing]) => [name, "link" in thing ? `-> ${thing.link}` : "written by confine"]),
+    ),
+    ...section("variables passed", [[Object.keys(policy.env).sort().join(" ")]]),
+    ...section("variables dropped (-e NAME passes one)", [...dropped].sort()),
+    `set-up\n${toJson(explainSandbox(tier, { ...policy, env, command }))}`,
+  ].join("\n");
+}

@@ -1,0 +1,83 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DENIED, MISSING, unless, userPath } from "@paddock/sys";
+import { looksSecret, withoutLogins } from "../credentials.ts";
+import type { Host } from "../host.ts";
+
+/** A package manager's settings, of which only where to fetch from, and whom to trust there, go into a sandbox. */
+interface SettingsFile {
+  /** In the sandbox's home. */
+  name: string;
+  /** Where the user's may be. The first that exists counts. */
+  sources: (host: Host) => (string | undefined)[];
+  /** The keys that are kept. */
+  keys: RegExp;
+  /** The sections in which they are, if the format has sections. */
+  sections?: RegExp;
+}
+
+const FILES: readonly SettingsFile[] = [
+  {
+    name: ".npmrc",
+    sources: ({ env, home }) => [env.npm_config_userconfig, env.NPM_CONFIG_USERCONFIG, join(home, ".npmrc")],
+    keys: /^((@[\w.-]+:)?registry|ca(file|\[\])?|strict-ssl|(https?-|no)?proxy|fetch-[\w-]+|ignore-scripts|audit|fund|update-notifier|nodedir|omit-lockfile-registry-resolved|save-(exact|prefix)|min(imum)?-release-age)$/i,
+  },
+  {
+    name: ".yarnrc.yml",
+    sources: ({ home }) => [join(home, ".yarnrc.yml")],
+    keys: /^(npmRegistryServer|https?Proxy|(httpsC|c)aFilePath|enableStrictSsl|enableScripts)$/,
+  },
+  {
+    name: ".config/pip/pip.conf",
+    sources: ({ env, home }) => [env.PIP_CONFIG_FILE, userPath("CONFIG", "pip/pip.conf"), join(home, ".pip/pip.conf")],
+    keys: /^((extra-)?index[-_]url|trusted[-_]host|cert|proxy|timeout)$/i,
+    sections: /^(global|install)$/,
+  },
+  {
+    name: ".cargo/config.toml",
+    sources: ({ env, home }) => ["config.toml", "config"].map((name) => join(env.CARGO_HOME ?? `${home}/.cargo`, name)),
+    keys: /^(replace-with|registry|index|protocol|cainfo|proxy|check-revoke|git-fetch-with-cli|retry)$/,
+    sections: /^((source|registries)\..+|http|net)$/,
+  },
+];
+
+const CERTIFICATE_KEY = /^(cafile|cert|cainfo|(https)?caFilePath)$/i;
+
+export interface Filtered {
+  text: string;
+  /** The files of certificates that it names. */
+  certificates: string[];
+}
+
+/** The lines of a settings file that `keys` and `sections` allow, with no login in them. */
+export function filterSettings(text: string, { keys, sections }: Pick<SettingsFile, "keys" | "sections">): Filtered {
+  const filtered: Filtered = { text: "", certificates: [] };
+  let isWanted = !sections;
+  let isInValue = false;
+  for (const raw of text.split(/\r\n?|\n/)) {
+    const line = withoutLogins(raw.trim());
+    const section = /^\[(.*)\]\s*(#.*)?$/.exec(line)?.[1]?.trim();
+    const [, key = "", value = ""] = /^(@[\w.-]+:\w+|[\w[\]-]+)\s*[=:](?!\/\/)\s*(.*)$/.exec(line) ?? [];
+    // pip lets a list go on over indented lines.
+    const goesOn: boolean = isInValue && sections !== undefined && /^\s+[\w/][^\s=]*$/.test(raw.trimEnd());
+    if (section !== undefined) isWanted = sections?.test(section) ?? false;
+    isInValue = isWanted && (goesOn || keys.test(key)) && !looksSecret(line);
+    if (isInValue || (isWanted && section)) filtered.text += `${goesOn ? "    " : ""}${line}\n`;
+    if (isInValue && CERTIFICATE_KEY.test(key)) filtered.certificates.push(value.replace(/^["']|["']$/g, ""));
+  }
+  return filtered;
+}
+
+export const readUserFile = (path: string): Buffer | undefined =>
+  unless([...MISSING, ...DENIED, "EISDIR"], () => readFileSync(path));
+
+/** The user's registry settings without their tokens, by their name in the sandbox's home. */
+export function registrySettings(host: Host): Map<string, Filtered> {
+  const found = new Map<string, Filtered>();
+  for (const file of FILES) {
+    const source = file.sources(host).find((path) => path && existsSync(path));
+    const text = source && readUserFile(source)?.toString();
+    if (text) found.set(file.name, filterSettings(text, file));
+  }
+  return found;
+}

@@ -1,0 +1,25 @@
+import type { Grant } from "./grants.ts";
+import type { Workplace } from "./workplace.ts";
+
+/** What a known agent is told, so that it asks the user instead of spending its turns on a closed door. */
+export function instructions(place: Workplace, grants: readonly Grant[]): string {
+  const listed = (label: string, access: Grant["access"]) => {
+    const paths = grants.filter((grant) => grant.access === access).map(({ path }) => JSON.stringify(path));
+    return paths.length > 0 ? [`${label}: ${paths.join(", ")}.`] : [];
+  };
+  const where = place.isFork
+    ? "a private copy of the user's project, whose changes they review as a patch"
+    : "in place";
+  return [
+    `The user started you with confine, a sandbox that the kernel enforces. You work in ${JSON.stringify(place.folder)}, ${where}.`,
+    "You can write there, in $HOME (which is yours, not the user's) and in the temporary folder. The network is open.",
+    ...listed("Also writable", "write"),
+    ...listed("Also readable", "read"),
+    ...listed("Open sockets", "socket"),
+    "Closed on purpose: the user's other files, their keys and tokens, ignored secret files such as .env, sudo,",
+    "other processes, and the host's UNIX sockets (Docker, D-Bus, ssh-agent). Installed toolchains are read-only.",
+    "Git hooks, git settings that run programs, and changes to your own hooks and settings are set aside when you exit.",
+    "Do not try to get around any of this. If the task needs something closed, say what, so that the user can start",
+    "confine again with -r PATH, -w PATH, -e VARIABLE or --socket PATH.",
+  ].join("\n");
+}

@@ -1,0 +1,67 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { count, type Ending, nearPath, notice, report, someOf } from "@paddock/cli";
+import { watch } from "@paddock/planted";
+import { runSandboxed, type Tier } from "@paddock/sandbox";
+import { Folder, toText, unless } from "@paddock/sys";
+import { OWN_FAILURE } from "./command.ts";
+import { CACHES } from "./home/furnishings.ts";
+import { layOutHome, writeBack } from "./home/layout.ts";
+import type { Host } from "./host.ts";
+import type { GuardedPlan } from "./in-place/guard-plan.ts";
+import { isLinkedForSpace, separate } from "./in-place/hard-links.ts";
+import { rememberSecrets } from "./in-place/secret-files.ts";
+import { tellSetAside } from "./tell-set-aside.ts";
+
+function makeCaches(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  Folder.with(path, (cache) => {
+    for (const name of Object.values(CACHES)) if (!cache.stat(name)) unless(["EEXIST"], () => cache.mkdir(name));
+  });
+}
+
+function applyGuards({ target, secrets, copies, rules }: GuardedPlan["folders"][number], host: Host): void {
+  if (secrets.length > 0) rememberSecrets(target.path, secrets, host.state);
+  const hidden = rules.filter(({ access }) => access === "hidden").map(({ path }) => nearPath(path));
+  if (hidden.length > 0) notice(`closed, unless named by -r: ${someOf(hidden)}`);
+  if (copies.size === 0) return;
+  const named = [...copies.keys()].filter((path) => !isLinkedForSpace(path)).map(toText);
+  const which = named.length > 0 ? `: ${someOf(named)}` : "";
+  notice(`replacing ${count(copies.size, "hard link")} to outside ${nearPath(target.path)} by copies${which}`);
+  Folder.with(target.path, (root) => {
+    for (const [path, stat] of copies) separate(root, path, stat);
+  });
+}
+
+/** Takes each step, even after one has failed by throwing or by returning false. False where any did. */
+function takeAll(steps: readonly (() => unknown)[]): boolean {
+  const results = steps.map((step) => {
+    try {
+      return step() !== false;
+    } catch (error) {
+      return !report(error);
+    }
+  });
+  return !results.includes(false);
+}
+
+/** Runs the plan's command, and leaves nothing armed behind. */
+export async function launch(plan: GuardedPlan, host: Host, tier: Tier): Promise<Ending> {
+  if (plan.refusal) throw plan.refusal;
+  for (const { path } of plan.targets) if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
+  for (const folder of plan.folders) applyGuards(folder, host);
+  makeCaches(plan.cache);
+  const home = layOutHome(plan.place.home, plan.furnishings);
+  const options = { ...host, repository: plan.place.repository, unwatched: [host.state, host.caches, plan.place.home] };
+  const afterwards: (() => unknown)[] = [() => home.use(() => writeBack(home, plan.furnishings))];
+  let ending: Ending;
+  try {
+    for (const { target, scan } of plan.folders) {
+      const disarm = watch(target, scan, options);
+      afterwards.push(() => tellSetAside(disarm()));
+    }
+    ending = await runSandboxed(tier, plan.policy);
+  } finally {
+    if (!takeAll(afterwards)) ending = { code: OWN_FAILURE };
+  }
+  return ending;
+}

@@ -1,0 +1,107 @@
+import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { DENIED, isWithin, MISSING, resolveLinks, unless } from "@paddock/sys";
+import type { Host } from "../host.ts";
+import { MANAGERS, type Manager, TOKEN_FILES } from "./managers.ts";
+import { entriesOf, type Openings } from "./openings.ts";
+
+const REASON = "a toolchain on PATH";
+const PROJECT_MARKS = [".git", ".hg", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Gemfile", "Makefile"];
+/** Of a virtualenv, a JDK, Go, conda and a Rust toolchain: each needs all of its folder. */
+const TOOLCHAIN_MARKS = ["pyvenv.cfg", "jmods", "pkg/tool", "conda-meta", "lib/rustlib"];
+const PREFIX_PARTS = ["lib", "lib64", "libexec", "include", "share"];
+
+export function isProgram(path: string): boolean {
+  const check = () => {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  };
+  return existsSync(path) && unless([...MISSING, ...DENIED], check) === true;
+}
+
+/** Opens what the programs on PATH, and `program`, need in order to run. Returns links for the sandbox's home. */
+export function findToolchains(host: Host, openings: Openings, program: string): Map<string, string> {
+  const homeLinks = new Map<string, string>();
+  const done = new Set<Manager | string>();
+  const isFirst = (thing: Manager | string) => !done.has(thing) && done.add(thing);
+  const has = (folder: string, names: string[]) => names.some((name) => existsSync(`${folder}/${name}`));
+  let managers: { manager: Manager; folder: string }[] | undefined;
+
+  function installedManagers() {
+    managers ??= MANAGERS.flatMap((manager) => {
+      const folder = resolve(host.home, (manager.variable && host.env[manager.variable]) || manager.folder);
+      return existsSync(folder) ? [{ manager, folder }] : [];
+    }).filter(({ folder }) => !openings.isTooWide(folder));
+    return managers;
+  }
+
+  function openManager({ manager, folder }: { manager: Manager; folder: string }): void {
+    if (!isFirst(manager)) return;
+    for (const part of manager.parts ?? [""]) {
+      const own = (manager.tokens ?? []).filter((path) => isWithin(path, part));
+      const tokens = [...TOKEN_FILES, ...own.map((path) => path.slice(part ? part.length + 1 : 0))];
+      const real = openings.open(resolve(folder, part), REASON, tokens);
+      if (real && manager.isLinked) homeLinks.set(manager.folder, real);
+    }
+    for (const other of installedManagers()) if (manager.needs?.includes(other.manager.folder)) openManager(other);
+  }
+
+  function openIfManaged(real: string): boolean {
+    const holder = installedManagers().find(({ folder }) => isWithin(real, resolveLinks(folder).path));
+    if (holder) openManager(holder);
+    return holder !== undefined;
+  }
+
+  /** Opens the libraries that are installed beside a `bin` folder. */
+  function openPrefix(prefix: string): void {
+    if (!isFirst(prefix)) return;
+    if (prefix === `${host.realHome}/.local`) {
+      const real = openings.open(`${prefix}/lib`, REASON);
+      if (real) homeLinks.set(".local/lib", real);
+    } else if (has(prefix, PROJECT_MARKS) || openings.isTooWide(prefix)) return;
+    else if (has(prefix, TOOLCHAIN_MARKS)) {
+      openings.open(prefix, REASON, TOKEN_FILES);
+      openInterpreter(prefix);
+    } else if (has(prefix, ["lib", "libexec"])) {
+      for (const part of PREFIX_PARTS) openings.open(`${prefix}/${part}`, REASON);
+    }
+  }
+
+  function openInterpreter(venv: string): void {
+    const settings = unless([...MISSING, ...DENIED], () => readFileSync(`${venv}/pyvenv.cfg`, "utf8"));
+    const folder = settings && /^home *= *(\/.*)/m.exec(settings)?.[1];
+    if (folder) openProgram(`${folder}/python3`);
+  }
+
+  function openProgram(path: string): void {
+    const real = openings.follow(path);
+    if (real === undefined || openings.isOpen(real) || !isProgram(real) || openIfManaged(real)) return;
+    const packages = /^.*?\/node_modules(?=\/)/.exec(real)?.[0];
+    if (packages && !has(dirname(packages), [".git"])) openings.open(packages, REASON);
+    else if (basename(dirname(real)) === "bin") openPrefix(dirname(dirname(real)));
+    openings.open(real, REASON);
+  }
+
+  function openPathEntry(entry: string): void {
+    const real = openings.follow(entry);
+    if (real === undefined || !isFirst(real) || openings.isOpen(real)) return;
+    if (openIfManaged(real) && openings.isOpen(real)) return;
+    const entries = entriesOf(real);
+    const isBin = /^(\.?s?bin|shims)$/.test(basename(real));
+    // Any other folder may hold the user's files too, so only its programs are opened.
+    const isPlain = isBin && !entries.some((found) => found.name.startsWith(".") || TOKEN_FILES.includes(found.name));
+    const isWhole = isPlain && openings.open(real, REASON) !== undefined;
+    if (isBin) openPrefix(dirname(real));
+    for (const found of entries) {
+      if (found.isSymbolicLink() || (found.isFile() && !isWhole)) openProgram(`${real}/${found.name}`);
+    }
+  }
+
+  const entries = (host.env.PATH ?? "").split(":").filter((entry) => isAbsolute(entry));
+  for (const entry of entries) openPathEntry(entry);
+  // A link in a system folder may lead into the home, and those folders are too large to search.
+  const candidates = program.includes("/") ? [program] : entries.map((entry) => `${entry}/${program}`);
+  const found = candidates.find((path) => isAbsolute(path) && isProgram(path));
+  if (found) openProgram(found);
+  return homeLinks;
+}

@@ -1,0 +1,84 @@
+import { AGENTS } from "@paddock/agents";
+import { type BytePath, type Folder, isFolder, isLink, lastName, parentPath, type Stat } from "@paddock/sys";
+import { isUntouched, MAX_DEPTH, type Tree, walk } from "@paddock/tree";
+
+/** The shape of a writable folder: its folders and links, and the names by which git and agents find code. */
+export interface Scan {
+  tree: Tree;
+  /** When it began, in microseconds. */
+  time: number;
+  /** Folders that look like the base of a fork. They are not entered. */
+  bases: BytePath[];
+  tooDeep: BytePath[];
+  /** Folders that could not be listed, though the user could change that. */
+  locked: BytePath[];
+}
+
+export interface ScanOptions {
+  /** A folder that has not changed since is not listed again. */
+  since?: Scan | undefined;
+  /** Gives the user back the right to list each folder of theirs. Git needs less than that to find a hook. */
+  unlock?: boolean;
+  onFile?: (path: BytePath, stat: Stat) => void;
+}
+
+// Letter case is ignored throughout, because some file systems ignore it.
+export const AGENT_NAMES = new Set(
+  AGENTS.flatMap(({ projectFiles }) => Object.keys(projectFiles).filter((name) => !name.includes("/"))),
+);
+const MARKS = new Set([".git", "head", "objects", "refs", "commondir", ...AGENT_NAMES]);
+const LONGEST_MARK = Math.max(...[...MARKS].map((name) => name.length));
+const BASE = /^\..+\.base$/is;
+
+/** The coarsest clock of a file system ticks this often, so a younger ctime may hide a later change. */
+const TICK = 2e6;
+export const isSettled = (was: { ctime: number }, time: number): boolean => was.ctime < time - TICK;
+
+const isMine = (stat: Stat): boolean => stat.owner === process.geteuid?.();
+
+function namesIn({ tree }: Scan): Map<BytePath, BytePath[]> {
+  const names = new Map<BytePath, BytePath[]>();
+  for (const [path, stat] of tree) {
+    if (isFolder(stat)) names.set(path, []);
+    if (path) names.get(parentPath(path))?.push(lastName(path));
+  }
+  return names;
+}
+
+export const emptyScan = (): Scan => ({ tree: new Map(), time: Date.now() * 1000, bases: [], tooDeep: [], locked: [] });
+
+export function scanFolder(root: Folder, { since, unlock, onFile }: ScanOptions = {}): Scan {
+  const scan = emptyScan();
+  const earlierNames = since && namesIn(since);
+
+  function choose(path: BytePath, stat: Stat): boolean {
+    const name = lastName(path);
+    if (isFolder(stat) || isLink(stat)) {
+      const isTooDeep = path.length > MAX_DEPTH && path.split("/").length >= MAX_DEPTH;
+      if (isTooDeep) scan.tooDeep.push(path);
+      else if (BASE.test(name)) scan.bases.push(path);
+      return !isTooDeep;
+    }
+    onFile?.(path, stat);
+    return name.length <= LONGEST_MARK && MARKS.has(name.toLowerCase());
+  }
+
+  function knownNames(path: BytePath, stat: Stat): BytePath[] | undefined {
+    if (path && BASE.test(lastName(path))) return [];
+    const was = since?.tree.get(path);
+    const isSame = since && was && isUntouched(was, stat) && isSettled(was, since.time);
+    if ((stat.mode & 0o500) === 0o500 || !isMine(stat)) return isSame ? earlierNames?.get(path) : undefined;
+    const mayHaveChanged = !isSame || stat.mode & 0o100;
+    if (unlock && mayHaveChanged) return void root.chmod(path, stat.mode | 0o500);
+    scan.locked.push(path);
+    return [];
+  }
+
+  const found = walk(root, { choose, knownNames });
+  // Git takes anything that it may execute for a folder of refs, a FIFO included.
+  for (const { path, reason } of found.skipped) {
+    const stat = reason === "special" ? root.stat(path) : undefined;
+    if (stat) found.tree.set(path, stat);
+  }
+  return { ...scan, tree: found.tree };
+}

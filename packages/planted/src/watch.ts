@@ -1,0 +1,110 @@
+import { chmodSync, existsSync, mkdirSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { Failure } from "@paddock/cli";
+import {
+  type BytePath,
+  Folder,
+  pathKey,
+  resolveLinks,
+  toBytePath,
+  toText,
+  tryLock,
+  waitForLock,
+  withFd,
+} from "@paddock/sys";
+import { MAX_DEPTH, readState, writeState } from "@paddock/tree";
+import { findPlanted } from "./findings.ts";
+import { RECORD_FORMAT, type RunRecord, rowsOf, type Target } from "./record.ts";
+import { emptyScan, type Scan, scanFolder } from "./scan.ts";
+import { type SetAside, setAside } from "./set-aside.ts";
+import { type Surroundings, surveyBefore } from "./survey.ts";
+import { followLinks } from "./watched-files.ts";
+
+const RECORDS = "running";
+
+/** The folder that holds a target's files. */
+const folderOf = ({ path, isFolder }: Target): string => (isFolder ? path : dirname(path));
+
+/** Runs `use` on the state folder while no other process makes or settles a record. */
+function withState<T>(path: string, use: (state: Folder) => T): T {
+  mkdirSync(`${path}/${RECORDS}`, { recursive: true, mode: 0o700 });
+  return Folder.with(path, (state) => {
+    waitForLock(state.fd, "exclusive");
+    return use(state);
+  });
+}
+
+function makeRecord(state: Folder, target: Target, scan: Scan, around: Surroundings, unwatched: readonly string[]) {
+  return Folder.with(folderOf(target), (root): RunRecord => {
+    const survey = surveyBefore(target.path, scan, around);
+    const name = toBytePath(basename(target.path));
+    const spots = new Map(survey.spots.map(([path, spot]) => [target.isFolder ? path : name, spot]));
+    const rows = rowsOf(state, target, root, followLinks(root, scan, spots));
+    const time = Date.now() * 1000;
+    return { ...target, ...survey, spots: [...spots], time, unwatched, bases: scan.bases, rows };
+  });
+}
+
+/** Disarms what the record's folder holds. The record goes once that has worked and no run is left that shares it. */
+function settle(state: Folder, name: BytePath, lock: number, since?: Scan): SetAside | undefined {
+  const record = readState<RunRecord>(state, name, RECORD_FORMAT);
+  const found = record && resolveLinks(folderOf(record));
+  let result: SetAside | undefined;
+  if (record && found?.exists && found.links.length === 0) {
+    const { mode } = statSync(found.path);
+    if ((mode & 0o500) !== 0o500) chmodSync(found.path, mode | 0o500);
+    result = Folder.with(found.path, (root) => {
+      const scan = record.isFolder ? scanFolder(root, { since, unlock: true }) : emptyScan();
+      const findings = findPlanted({ state, root, record, scan });
+      return findings.length > 0 ? setAside(state, root, findings) : undefined;
+    });
+  }
+  if (!result?.failures.length && tryLock(lock, "exclusive")) state.unlink(name);
+  return result;
+}
+
+export interface WatchOptions extends Surroundings {
+  /** A folder that no sandbox can write. */
+  state: string;
+  /** What the sandbox can write besides the targets. */
+  unwatched: readonly string[];
+}
+
+/**
+ * Records a target before a run, and returns the function that disarms it afterwards. Runs that overlap share
+ * the first one's record, since a later one would take what was planted meanwhile for the user's own.
+ */
+export function watch(target: Target, scan: Scan, options: WatchOptions): () => SetAside | undefined {
+  const [deep] = scan.tooDeep;
+  if (deep) {
+    const top = `${target.path}/${toText(deep.slice(0, deep.indexOf("/")))}`;
+    throw new Failure(top, `holds folders nested more than ${MAX_DEPTH} deep`, "remove them or move them up");
+  }
+  const name = `${RECORDS}/${pathKey(target.path)}.json`;
+  const lock = withState(options.state, (state) => {
+    if (!state.stat(name)) {
+      writeState(state, name, RECORD_FORMAT, makeRecord(state, target, scan, options, options.unwatched));
+    }
+    const { fd } = state.openFile(name);
+    waitForLock(fd, "shared");
+    return fd;
+  });
+  return () => withState(options.state, (state) => withFd(lock, () => settle(state, name, lock, scan)));
+}
+
+/** Disarms the folders of runs that were killed before they could. */
+export function settleAbandoned(statePath: string): SetAside[] {
+  if (!existsSync(`${statePath}/${RECORDS}`)) return [];
+  return withState(statePath, (state) =>
+    state
+      .list(RECORDS)
+      .filter((file) => file.endsWith(".json"))
+      .flatMap((file) => {
+        const name = `${RECORDS}/${file}`;
+        return withFd(
+          state.openFile(name).fd,
+          (lock) => (tryLock(lock, "exclusive") && settle(state, name, lock)) || [],
+        );
+      }),
+  );
+}

@@ -1,0 +1,35 @@
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { DENIED, MISSING, unless } from "./libc.ts";
+
+export interface Resolved {
+  /** Absolute, with no link in it. From the first name that is missing, it goes on as written. */
+  path: string;
+  exists: boolean;
+  /** Each link that was met, by its own resolved path. */
+  links: { path: string; target: string }[];
+}
+
+const MAX_LINKS = 40;
+const UNREACHABLE = [...MISSING, ...DENIED, "ENAMETOOLONG"];
+
+/** Resolves an absolute path as the kernel would, and tells which links it took. */
+export function resolveLinks(path: string): Resolved {
+  if (unless(UNREACHABLE, () => realpathSync.native(path)) === path) return { path, exists: true, links: [] };
+  const resolved: Resolved = { path: "/", exists: true, links: [] };
+  const names = path.split("/");
+  for (let name = names.shift(); name !== undefined; name = names.shift()) {
+    const next = join(resolved.path, name);
+    const stat = unless(UNREACHABLE, () => lstatSync(next, { throwIfNoEntry: false }));
+    if (stat?.isSymbolicLink() && resolved.links.length < MAX_LINKS) {
+      const target = readlinkSync(next);
+      resolved.links.push({ path: next, target });
+      resolved.path = target.startsWith("/") ? "/" : dirname(next);
+      names.unshift(...target.split("/"));
+    } else {
+      resolved.path = next;
+      resolved.exists &&= stat !== undefined && !stat.isSymbolicLink();
+    }
+  }
+  return resolved;
+}
