@@ -1,6 +1,5 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { DENIED, MISSING, unless } from "@paddock/sys";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { DENIED, MISSING, resolveLinks, unless } from "@paddock/sys";
 import type { Link, Rule } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
 
@@ -41,15 +40,10 @@ function secrets(): string[] {
 export function systemRules(): { rules: Rule[]; links: Link[] } {
   const rules: Rule[] = [];
   const links: Link[] = [];
-  for (let path of SYSTEM_PATHS) {
-    const real = statOf(path) && unless(UNREACHABLE, () => realpathSync.native(path));
-    if (!real) continue;
-    if (!decidingRule({ rules }, real)) rules.push({ path: real, access: "read", reason: "the system" });
-    // Each name on the way leads straight to the end.
-    while (path !== real) {
-      if (!decidingRule({ rules }, path)) links.push({ path, target: real });
-      path = statOf(path)?.isSymbolicLink() ? resolve(realpathSync.native(dirname(path)), readlinkSync(path)) : real;
-    }
+  for (const named of SYSTEM_PATHS.filter((path) => existsSync(path))) {
+    const { path, links: taken } = resolveLinks(named);
+    if (!decidingRule({ rules }, path)) rules.push({ path, access: "read", reason: "the system" });
+    links.push(...taken.filter((link) => !decidingRule({ rules }, link.path)));
   }
   for (const path of secrets()) rules.push({ path, access: "hidden", reason: "a secret of the system" });
   return { rules, links };

@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { procText } from "./kernel/proc.ts";
+import { forgetProbe, NAMESPACE_OPTIONS } from "./namespace-probe.ts";
+import { dutiesIn } from "./plan/duties.ts";
+import { DEVICES, grantsInMounts } from "./plan/grants.ts";
+import { liveRules } from "./plan/live-rules.ts";
+import { mountArguments } from "./plan/mounts.ts";
+import { canBorrowDescriptors, commonPlan, explainLayers, withFolders } from "./plan/sandbox-plan.ts";
+import { identityOf, outsideStreams, streamGrants } from "./plan/streams.ts";
+import type { Policy, Rule } from "./policy.ts";
+import { decidingRule } from "./rules.ts";
+import { runStage } from "./run/run.ts";
+import { stageFiles } from "./run/stage-process.ts";
+import { supervise } from "./supervisor/supervise.ts";
+import type { Tier } from "./tier.ts";
+
+const STAGE = { script: "/dev/.confine/stage.cjs", addon: "/dev/.confine/koffi.node" };
+
+/** Node runs the stage, so it and its libraries have to be inside even where the policy does not open them. */
+function rulesForNode(policy: Policy): Rule[] {
+  const libraries = procText("self/maps").match(/\/.*\.so(\.\d+)*$/gm) ?? [];
+  return [...new Set([process.execPath, ...libraries.map((path) => dirname(path))])]
+    .filter((path) => (decidingRule(policy, path)?.access ?? "hidden") === "hidden")
+    .map((path) => ({ path, access: "read", reason: "Node, which sets up the sandbox" }));
+}
+
+function prepare(bwrap: string, abi: number, policy: Policy) {
+  const uid = process.geteuid?.();
+  const isRoot = uid === 0;
+  const rules = liveRules([...policy.rules, ...rulesForNode(policy)]);
+  const runtimeFolder = `/run/user/${uid}`;
+  const privateFolders = ["/tmp", "/var/tmp", runtimeFolder].filter((path) => {
+    const rule = decidingRule({ rules }, path);
+    return !rule || (rule.path !== path && existsSync(path));
+  });
+  const { script, addon } = stageFiles();
+  const argv = [
+    ...[bwrap, ...NAMESPACE_OPTIONS, "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"],
+    // The stage needs this to seal the devices, and gives it up before the command starts.
+    ...(isRoot ? ["--cap-add", "CAP_SYS_ADMIN"] : []),
+    ...mountArguments({ rules, links: policy.links, privateFolders, isRoot }),
+    ...["--ro-bind", script, STAGE.script, "--ro-bind", addon, STAGE.addon, "--chdir", "/"],
+    ...["--", process.execPath, STAGE.script, STAGE.addon],
+  ];
+  const streams = outsideStreams(policy);
+  const hasOutsideStream = streams.some(({ kind }) => kind === "file");
+  const duties = dutiesIn({ abi, sharesHost: false, hasOutsideStream, canBorrowDescriptors });
+  const grants = [...grantsInMounts(rules, [...privateFolders, "/dev", "/proc"]), ...streamGrants(streams)];
+  const env = withFolders(policy, { TMPDIR: "/tmp", XDG_RUNTIME_DIR: runtimeFolder });
+  return { argv, duties, grants, streams, env, isRoot };
+}
+
+/** bwrap builds a root that holds only the open paths. Inside, Landlock and seccomp close what mounts cannot. */
+export const namespaceTier = (bwrap: string, abi: number): Tier => ({
+  name: "namespaces",
+  description: `bubblewrap, Landlock ABI ${abi} and seccomp`,
+  canHide: true,
+
+  explain(policy) {
+    const { argv, duties, grants } = prepare(bwrap, abi, policy);
+    return { bwrap: argv, ...explainLayers(abi, duties, grants) };
+  },
+
+  async run(policy) {
+    const { argv, duties, grants, streams, env, isRoot } = prepare(bwrap, abi, policy);
+    // Read-only mounts guard every file but the standard streams, which were opened on the host's own.
+    const mayChange = (fd: number) => !streams.some(({ identity }) => identity === identityOf(fd));
+    try {
+      return await runStage({
+        argv,
+        hasInit: true,
+        plan: () => ({
+          ...commonPlan({ ...policy, env }, abi, duties, grants),
+          sealedDevices: isRoot ? DEVICES : [],
+          reopened: streams.filter(({ kind }) => kind === "common device"),
+        }),
+        supervise: (listener, members, onError) => supervise(listener, { policy, duties, members, mayChange }, onError),
+      });
+    } catch (error) {
+      forgetProbe();
+      throw error;
+    }
+  },
+});

@@ -1,0 +1,68 @@
+import { dirname } from "node:path";
+import { isWithin } from "@paddock/sys";
+import type { Link } from "../policy.ts";
+import { decidingRule } from "../rules.ts";
+import { type LiveRule, narrowsWritable } from "./live-rules.ts";
+
+export interface Layout {
+  rules: LiveRule[];
+  links: Link[];
+  /** Empty folders that last for the run. */
+  privateFolders: string[];
+  isRoot: boolean;
+}
+
+interface Step {
+  path: string;
+  args: string[];
+}
+
+const step = (path: string, ...args: string[]): Step => ({ path, args: [...args, path] });
+
+function mountFor({ path, access, isFolder, outer }: LiveRule): Step[] {
+  if (access === "write") {
+    const holdsDevices = isWithin(path, "/dev") && !isWithin(path, "/dev/shm");
+    return [step(path, holdsDevices ? "--dev-bind" : "--bind", path)];
+  }
+  if (access === "socket" && outer?.access === "write") return [];
+  if (access !== "hidden") return [step(path, "--ro-bind", path)];
+  // A device cannot be opened on this kind of mount, so the file is refused rather than empty.
+  return [isFolder ? step(path, "--perms", "0111", "--tmpfs") : step(path, "--ro-bind", "/dev/null")];
+}
+
+/** A mount point cannot be renamed. Without these, the folder above a read-only path could be swapped for another. */
+function anchorsFor(rule: LiveRule): string[] {
+  const anchors: string[] = [];
+  if (rule.access !== "read" || !narrowsWritable(rule)) return anchors;
+  for (let path = dirname(rule.path); path !== rule.outer?.path; path = dirname(path)) anchors.push(path);
+  return anchors;
+}
+
+/** The links that no mount brings along. */
+function linkSteps({ rules, links }: Layout): Step[] {
+  const targets = new Map(links.map(({ path, target }) => [path, target]));
+  const isNeeded = (path: string) =>
+    (decidingRule({ rules }, path)?.access ?? "hidden") === "hidden" &&
+    !links.some((other) => other.path !== path && isWithin(path, other.path));
+  return [...targets].flatMap(([path, target]) => (isNeeded(path) ? [step(path, "--symlink", target)] : []));
+}
+
+/** The arguments with which bwrap builds a root that holds the open paths and nothing else. */
+export function mountArguments(layout: Layout): string[] {
+  const { rules, privateFolders, isRoot } = layout;
+  const steps = [
+    step("/proc", "--proc"),
+    step("/dev", "--dev"),
+    ...privateFolders.map((path) => step(path, "--perms", path.endsWith("/tmp") ? "1777" : "0700", "--tmpfs")),
+    ...[...new Set(rules.flatMap(anchorsFor))].map((path) => step(path, "--bind", path)),
+    ...rules.flatMap(mountFor),
+    ...linkSteps(layout),
+  ].sort((a, b) => a.path.length - b.path.length);
+  const sealed = [
+    ...rules.filter((rule) => rule.access === "hidden" && rule.isFolder).map((rule) => rule.path),
+    ...(rules[0]?.path === "/" ? [] : ["/"]),
+    // Root needs no capability to change the kernel's settings there, nor the modes of its files.
+    ...(isRoot ? ["/proc"] : []),
+  ];
+  return [...steps.flatMap(({ args }) => args), ...sealed.flatMap((path) => ["--remount-ro", path])];
+}

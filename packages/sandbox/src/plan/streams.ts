@@ -1,0 +1,46 @@
+import { constants, fstatSync } from "node:fs";
+import { Failure } from "@paddock/cli";
+import { procLink } from "../kernel/proc.ts";
+import { struct, syscall } from "../kernel/syscall.ts";
+import type { Policy } from "../policy.ts";
+import { decidingRule } from "../rules.ts";
+import { DEVICES, type Grant } from "./grants.ts";
+
+const NAMES = ["standard input", "standard output", "standard error"];
+const F_GETFL = 3;
+const TIOCGWINSZ = 0x5413;
+
+/** A standard stream that has a name in the file system, outside the writable paths. */
+export interface Stream {
+  fd: number;
+  path: string;
+  kind: "terminal" | "common device" | "file";
+  /** O_RDONLY, O_WRONLY or O_RDWR. */
+  mode: number;
+  identity: string;
+}
+
+export function identityOf(fd: number): string {
+  const { dev, ino } = fstatSync(fd, { bigint: true });
+  return `${dev}:${ino}`;
+}
+
+export function outsideStreams(policy: Policy): Stream[] {
+  return NAMES.flatMap((name, fd): Stream[] => {
+    const path = procLink(`self/fd/${fd}`);
+    if (!path.startsWith("/") || path.startsWith("/memfd:")) return [];
+    // From a folder, `..` leads to all of the host's tree.
+    if (fstatSync(fd).isDirectory()) throw new Failure(name, "is a folder", "redirect it from a file or a pipe");
+    if (decidingRule(policy, path)?.access === "write") return [];
+    const isTerminal = syscall("ioctl", fd, TIOCGWINSZ, struct(0)) === 0;
+    const kind = DEVICES.includes(path) ? "common device" : isTerminal ? "terminal" : "file";
+    return [{ fd, path, kind, mode: syscall("fcntl", fd, F_GETFL) & 3, identity: identityOf(fd) }];
+  });
+}
+
+/** Lets /dev/stdin and the like be opened again, for no more than the stream itself is open for. */
+export const streamGrants = (streams: Stream[]): Grant[] =>
+  streams.flatMap(({ fd, mode }): Grant[] => [
+    ...(mode === constants.O_WRONLY ? [] : [{ path: fd, rights: "input" } as const]),
+    ...(mode === constants.O_RDONLY ? [] : [{ path: fd, rights: "output" } as const]),
+  ]);

@@ -1,0 +1,31 @@
+import type { Rights } from "landlock-ffi";
+import type { Change } from "../kernel/spawn.ts";
+import type { Grant } from "../plan/grants.ts";
+import type { Policy } from "../policy.ts";
+
+/** The stage's end of the channel. */
+export const CHANNEL_FD = 3;
+/** Where the real standard error waits, while descriptor 2 collects the complaints of bwrap and of Node. */
+export const STDERR_FD = 4;
+
+/** What the stage is to do. It arrives as a file, since an environment can outgrow a message. */
+export interface StagePlan extends Pick<Policy, "command" | "cwd" | "env"> {
+  /** Whether the stage stays, as process 1 of a namespace, or becomes the command. */
+  isInit: boolean;
+  /** Mounts of the host's devices that are to be made read-only. */
+  sealedDevices: string[];
+  /** Standard streams that are to be opened anew, by their names inside. */
+  reopened: { fd: number; path: string; mode: number }[];
+  landlock: Pick<Rights, "files" | "scopes"> & { grants: Grant[] };
+  /** The seccomp program, in base64. */
+  filter: string;
+  isSupervised: boolean;
+}
+
+export type Report =
+  /** Every layer is in force, and the command is next. Carries the seccomp listener, if there is one. */
+  | { kind: "confined" }
+  /** From process 1, like "changed". Carries a pidfd of the command. */
+  | { kind: "started" }
+  | { kind: "changed"; change: Change }
+  | { kind: "failed"; subject: string; problem: string; status?: number };

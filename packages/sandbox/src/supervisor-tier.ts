@@ -1,0 +1,71 @@
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { Failure } from "@paddock/cli";
+import { Folder, removeTree } from "@paddock/sys";
+import { procLink } from "./kernel/proc.ts";
+import { dutiesIn } from "./plan/duties.ts";
+import { type Grant, grantsOnHost } from "./plan/grants.ts";
+import { liveRules, narrowsWritable } from "./plan/live-rules.ts";
+import { canBorrowDescriptors, commonPlan, explainLayers, withFolders } from "./plan/sandbox-plan.ts";
+import { outsideStreams, streamGrants } from "./plan/streams.ts";
+import type { Policy } from "./policy.ts";
+import { decidingRule } from "./rules.ts";
+import { runStage } from "./run/run.ts";
+import { stageFiles } from "./run/stage-process.ts";
+import { supervise } from "./supervisor/supervise.ts";
+import type { Tier } from "./tier.ts";
+
+/** What /proc calls the things that live in no folder and belong to whoever holds them. */
+const NAMELESS = /^(pipe:|socket:|\/memfd:[^/]* \(deleted\)$)/;
+
+function grantsFor(policy: Policy): Grant[] {
+  const rules = liveRules(policy.rules);
+  const unheld = rules.find(narrowsWritable);
+  if (unheld) {
+    const problem = `cannot be kept ${unheld.access === "read" ? "read-only" : "hidden"} without user namespaces`;
+    throw new Failure(unheld.path, `${problem}, since it lies in ${unheld.outer?.path}, which is writable`);
+  }
+  return [...grantsOnHost(rules), ...streamGrants(outsideStreams(policy))];
+}
+
+/** /tmp is the host's and stays closed, so the run gets a folder there. */
+function withTemporary(policy: Policy, path: string): Policy {
+  const env = withFolders(policy, { TMPDIR: path, TMUX_TMPDIR: path, XDG_RUNTIME_DIR: join(path, "run") });
+  return { ...policy, env, rules: [...policy.rules, { path, access: "write", reason: "temporary files" }] };
+}
+
+/** For hosts without user namespaces: Landlock, and confine itself for the calls that Landlock does not cover. */
+export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
+  const dutiesNow = () => dutiesIn({ abi, sharesHost: true, hasOutsideStream: false, canBorrowDescriptors });
+  return {
+    name: "supervisor",
+    description: `Landlock ABI ${abi} and a seccomp supervisor (no namespaces: ${whyNoNamespaces})`,
+    canHide: false,
+
+    explain: (policy) => explainLayers(abi, dutiesNow(), grantsFor(policy)),
+
+    async run(given) {
+      const temporary = mkdtempSync(join(realpathSync.native(tmpdir()), "confine-"));
+      try {
+        mkdirSync(join(temporary, "run"), 0o700);
+        const policy = withTemporary(given, temporary);
+        const duties = dutiesNow();
+        const mayChange = (fd: number) => {
+          const path = procLink(`self/fd/${fd}`);
+          return NAMELESS.test(path) || (path.startsWith("/") && decidingRule(policy, path)?.access === "write");
+        };
+        const { script, addon } = stageFiles();
+        return await runStage({
+          argv: [process.execPath, script, addon],
+          hasInit: false,
+          plan: () => commonPlan(policy, abi, duties, grantsFor(policy)),
+          supervise: (listener, members, onError) =>
+            supervise(listener, { policy, duties, members, mayChange }, onError),
+        });
+      } finally {
+        Folder.with(dirname(temporary), (folder) => removeTree(folder, basename(temporary)));
+      }
+    },
+  };
+}

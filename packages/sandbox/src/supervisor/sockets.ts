@@ -1,0 +1,81 @@
+import { AT_FDCWD, O_CLOEXEC } from "@paddock/sys";
+import { AF_UNIX, SOCK_STREAM } from "../kernel/channel.ts";
+import { close, E, O_PATH, pathToFd, struct, syscall } from "../kernel/syscall.ts";
+import { identityOf } from "../plan/streams.ts";
+import type { Policy } from "../policy.ts";
+import { ANSWERED, type Answer, type Call, type Handlers, PROCEED, Refusal } from "./call.ts";
+import { connectFor, type Later, socketOption } from "./connect.ts";
+import { fileKey, type Listening, listeningSockets } from "./listening-sockets.ts";
+import { pinPath } from "./pin.ts";
+import { borrowSocket, type SocketCopies, socketName } from "./socket-copies.ts";
+
+const SO_TYPE = 3;
+const LARGEST_ADDRESS = 128;
+const RESOLVE_NO_SYMLINKS = 4;
+
+/** Whether a pinned file is one of the sockets that the user has opened to the command. */
+function isGranted({ rules }: Policy, pinned: number): boolean {
+  return rules.some(({ path, access }) => {
+    if (access !== "socket") return false;
+    const fd = syscall("openat2", AT_FDCWD, path, struct(O_PATH | O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS), 24);
+    const isSame = fd >= 0 && identityOf(fd) === identityOf(pinned);
+    close(fd);
+    return isSame;
+  });
+}
+
+/** Makes every connection on the command's behalf; to a UNIX socket only if it listens inside, or is granted. */
+export function socketHandlers(policy: Policy, copies: SocketCopies | undefined, later: Later): Handlers {
+  const listensInside = new Set<string>();
+
+  function demandInside(isAddressed: (socket: Listening) => boolean): void {
+    const addressed = listeningSockets().filter(isAddressed);
+    // Programs take this for a stale socket file, as they should.
+    if (addressed.length === 0) throw new Refusal(E.ECONNREFUSED);
+    if (!addressed.every(({ inode }) => listensInside.has(`socket:[${inode}]`))) throw new Refusal(E.EACCES);
+  }
+
+  /** An address that can only mean the socket that was checked. */
+  function checked(call: Call, address: Buffer, type: number): Buffer {
+    if (address.length <= 2 || address.readUInt16LE() !== AF_UNIX) return address;
+    const name = address.toString("latin1", 2);
+    if (name.startsWith("\0")) {
+      demandInside((socket) => socket.name === name && socket.type === type);
+      return address;
+    }
+    const pinned = pinPath(call, AT_FDCWD, name.split("\0")[0] ?? "");
+    if (!isGranted(policy, pinned)) {
+      const key = fileKey(pinned, call.pid);
+      demandInside((socket) => socket.file === key);
+    }
+    return Buffer.concat([address.subarray(0, 2), Buffer.from(`${pathToFd(pinned)}\0`)]);
+  }
+
+  // Even an Internet socket is connected here: by the time the call went on, its number could mean a UNIX socket.
+  function connect(call: Call): Answer {
+    if (call.int(2) < 0 || call.int(2) > LARGEST_ADDRESS) return -E.EINVAL;
+    const name = copies ? socketName(call) : "";
+    const socket = copies ? copies.take(call) : borrowSocket(call);
+    const type = Number(socketOption(socket, SO_TYPE)[0]);
+    connectFor(call, socket, checked(call, call.bytes(1, call.int(2)), type), later, (result) => {
+      if (type === SOCK_STREAM && (result === 0 || result === -E.EINPROGRESS)) copies?.drop(name);
+      call.answer(result);
+    });
+    return ANSWERED;
+  }
+
+  return {
+    connect,
+    listen(call) {
+      const name = socketName(call);
+      listensInside.add(name);
+      copies?.drop(name);
+      return PROCEED;
+    },
+    socket: (call) => copies?.make(call) ?? PROCEED,
+    bind() {
+      copies?.tidy();
+      return PROCEED;
+    },
+  };
+}
