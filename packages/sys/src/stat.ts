@@ -9,6 +9,7 @@ export interface Stat {
   /** The nanoseconds of mtime that do not fill a microsecond. */
   mtimeRest: number;
   ctime: number;
+  ctimeRest: number;
   /** The low 53 bits. */
   inode: number;
   device: number;
@@ -54,6 +55,7 @@ export function lastStat(): Stat {
     mtime: microseconds(AT.mtime),
     mtimeRest: u32(AT.mtime + 8) % 1000,
     ctime: microseconds(AT.ctime),
+    ctimeRest: u32(AT.ctime + 8) % 1000,
     inode: (u32(AT.inode + 4) & 0x1fffff) * 2 ** 32 + u32(AT.inode),
     device: isMac ? u32(0) : u32(136) * 2 ** 20 + u32(140),
     links: isMac ? view.getUint16(6, true) : u32(16),

@@ -39,10 +39,12 @@ export interface Copied {
   mode: number;
   size: number;
   mtime: number;
+  mtimeRest: number;
   sourceCtime: number;
   sourceInode: number;
   /** The copy's. */
   ctime: number;
+  ctimeRest: number;
   inode: number;
   /** Empty unless it was asked for, like `digest`. */
   pack: BytePath;
@@ -203,15 +205,17 @@ export class Copier {
     return this.settings.digest ? createHash("sha256") : undefined;
   }
 
-  private begin(path: BytePath, { mode, size, mtime, ctime, inode }: Stat): Copied {
+  private begin(path: BytePath, { mode, size, mtime, mtimeRest, ctime, inode }: Stat): Copied {
     return {
       path,
       mode,
       size,
       mtime,
+      mtimeRest,
       sourceCtime: ctime,
       sourceInode: inode,
       ctime: 0,
+      ctimeRest: 0,
       inode: 0,
       pack: this.pack?.name ?? "",
       offset: this.pack?.length ?? 0,
@@ -223,6 +227,7 @@ export class Copier {
 
 function finish(copied: Copied, copy: Stat, hash: Hash | undefined): Copied {
   copied.ctime = copy.ctime;
+  copied.ctimeRest = copy.ctimeRest;
   copied.inode = copy.inode;
   if (hash) copied.digest = hash.digest("hex");
   return copied;

@@ -36,35 +36,37 @@ export function compilePatterns(lines: readonly BytePath[], ignorecase = false):
 export type IsIgnored = (path: BytePath, isFolder: boolean) => boolean;
 
 export interface IgnoreSettings {
-  /** Rules from beyond the tree, the weakest first. `prefix` leads from where they apply to the tree's root. */
+  /** The .gitignore files of folders above the tree, outermost first. `prefix` leads from there to the root. */
   outer?: { lines: BytePath[]; prefix: BytePath }[];
   ignoreCase?: boolean;
-  /** Whether a folder holds a repository of its own, which rules from above do not reach into. */
-  isRepository?: (path: BytePath) => boolean;
+  /** The exclude rules of a repository whose work tree starts at `folder`. Rules from above do not reach into one. */
+  excludesAt?: (folder: BytePath) => BytePath[] | undefined;
 }
 
 /** Git's rules for a tree. Each .gitignore is read when a path below it is first asked about. */
-export function gitIgnoreRules(root: Folder, settings: IgnoreSettings = {}): IsIgnored {
-  const { outer = [], ignoreCase, isRepository } = settings;
-  const outerRules = outer.map(({ lines, prefix }): Patterns => {
-    const patterns = compilePatterns(lines, ignoreCase);
-    return (path, isFolder) => patterns(childPath(prefix, path), isFolder);
-  });
+export function gitIgnoreRules(root: Folder, { outer = [], ignoreCase, excludesAt }: IgnoreSettings = {}): IsIgnored {
   type Scope = { ignored: boolean; rules: Patterns[] };
   const scopes = new Map<BytePath, Scope>();
+
+  function rulesOf(lines: BytePath[], relative: (path: BytePath) => BytePath): Patterns[] {
+    if (lines.length === 0) return [];
+    const patterns = compilePatterns(lines, ignoreCase);
+    return [(path, isFolder) => patterns(relative(path), isFolder)];
+  }
 
   function scopeOf(folder: BytePath): Scope {
     let scope = scopes.get(folder);
     if (scope) return scope;
-    const inherited = folder === "" ? outerRules : isRepository?.(folder) ? [] : scopeOf(parentPath(folder)).rules;
-    scope = { ignored: folder !== "" && isIgnored(folder, true), rules: inherited };
-    const lines = scope.ignored ? [] : readPatternLines(root, childPath(folder, ".gitignore"));
-    if (lines.length > 0) {
-      const patterns = compilePatterns(lines, ignoreCase);
-      const start = folder ? folder.length + 1 : 0;
-      scope.rules = [...inherited, (path, isFolder) => patterns(path.slice(start), isFolder)];
-    }
+    scope = { ignored: folder !== "" && isIgnored(folder, true), rules: [] };
     scopes.set(folder, scope);
+    if (scope.ignored) return scope;
+    const fromHere = (path: BytePath) => path.slice(folder ? folder.length + 1 : 0);
+    const excludes = excludesAt?.(folder);
+    scope.rules = [
+      ...(excludes || folder === "" ? rulesOf(excludes ?? [], fromHere) : scopeOf(parentPath(folder)).rules),
+      ...(folder ? [] : outer.flatMap(({ lines, prefix }) => rulesOf(lines, (path) => childPath(prefix, path)))),
+      ...rulesOf(readPatternLines(root, childPath(folder, ".gitignore")), fromHere),
+    ];
     return scope;
   }
 

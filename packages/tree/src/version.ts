@@ -33,6 +33,15 @@ export function bytesVersion(mode: number, bytes: Buffer): Version {
   };
 }
 
+export function* readChunks(fd: number, size: number, offset: number, name: () => string): Generator<Buffer> {
+  for (let at = 0; at < size; at += CHUNK) {
+    const length = Math.min(CHUNK, size - at);
+    const chunk = readAt(fd, Buffer.allocUnsafe(length), offset + at);
+    if (chunk.length < length) throw new Failure(name(), "ends sooner than it did", "try again");
+    yield chunk;
+  }
+}
+
 /** `size` bytes of a regular file, from `offset` on. The file is open only while they are read. */
 export function rangeVersion(folder: Folder, path: BytePath, mode: number, size: number, offset: number): Version {
   return {
@@ -42,12 +51,7 @@ export function rangeVersion(folder: Folder, path: BytePath, mode: number, size:
       if (size === 0) return;
       const { fd } = folder.openFile(path);
       try {
-        for (let at = 0; at < size; at += CHUNK) {
-          const length = Math.min(CHUNK, size - at);
-          const chunk = readAt(fd, Buffer.allocUnsafe(length), offset + at);
-          if (chunk.length < length) throw new Failure(folder.nameOf(path), "ends sooner than it did", "try again");
-          yield chunk;
-        }
+        yield* readChunks(fd, size, offset, () => folder.nameOf(path));
       } finally {
         closeFd(fd);
       }

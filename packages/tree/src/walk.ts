@@ -10,6 +10,7 @@ import {
   isLink,
   MISSING,
   type Stat,
+  toText,
 } from "@paddock/sys";
 
 /** Folders, files and links by path. The root is "", and a folder comes just before what it holds. */
@@ -69,6 +70,12 @@ export function walk(root: Folder, options: WalkOptions = {}): { tree: Tree; ski
 
   visit(from, 0);
   return { tree, skipped };
+}
+
+/** For a job that is of no use unless it is whole. */
+export function refuseUnreadable(root: string, skipped: readonly Skipped[]): void {
+  const unreadable = skipped.find(({ reason }) => reason === "unreadable");
+  if (unreadable) throw new Failure(`${root}/${toText(unreadable.path)}`, "permission denied");
 }
 
 /** Orders paths as a walk meets them. */
