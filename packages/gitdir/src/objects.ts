@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { Failure } from "@paddock/cli";
-import { type BytePath, Folder, isFile, isFolder } from "@paddock/sys";
+import { type BytePath, Folder, isFile, isFolder, MISSING, makeFolders, parentPath, unless } from "@paddock/sys";
 import { copyTree, refuseUnreadable, type Tree, walk } from "@paddock/tree";
 import { readSmallFile, realPath } from "./repository.ts";
 
@@ -53,4 +53,15 @@ export async function shareObjects(from: string, to: string, held: Set<BytePath>
     if (skipped.length === 0) return [...files.keys()];
   }
   throw new Failure(from, "keeps changing", "try again when `git gc` has finished");
+}
+
+/** For a short look at a folder of objects that a sandbox can write: nothing is reached by its path. */
+export function linkObjects(from: Folder, to: Folder): void {
+  for (const path of objectFiles(from).keys()) {
+    makeFolders(to, parentPath(path));
+    unless(MISSING, () => from.hardLink(path, to, path));
+    // It may have been swapped for a link or a FIFO since it was listed.
+    const linked = to.stat(path);
+    if (linked && !isFile(linked)) to.unlink(path);
+  }
 }

@@ -17,8 +17,11 @@ export function readFile(folder: Folder, path: BytePath, limit = 2 ** 29 - 24): 
   });
 }
 
-/** A name for unfinished work, which no other process picks. */
-export const temporaryName = (): BytePath => `.paddock-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+/** A word that no other process picks. */
+export const uniqueName = (): BytePath => `${process.pid}-${Math.random().toString(36).slice(2)}`;
+
+/** A name for unfinished work. */
+export const temporaryName = (): BytePath => `.paddock-${uniqueName()}.tmp`;
 
 /** Puts a file in place whole or not at all. `fill` is its contents, or writes them to the descriptor. */
 export function replaceFile(

@@ -1,0 +1,95 @@
+import { type BytePath, DENIED, isFolder, parentPath, unless } from "@paddock/sys";
+import { type Change, inWalkOrder, liveVersion, sameVersion, walk } from "@paddock/tree";
+import { type Books, editsInSource, isWhole, settle, settledVersion, sourceStat } from "./arrival.ts";
+import type { Fork } from "./fork.ts";
+import { readLedger, writeLedger } from "./ledger.ts";
+import { readManifest } from "./manifest.ts";
+import { baseVersion, forkVersion, type Scan, scanFork } from "./scan.ts";
+
+export interface Found {
+  /** In the order of a walk. */
+  changes: Change[];
+  /** Whether the fork differs from its base at all, taken or not. */
+  differs: boolean;
+  /** New files that git ignores, and that neither tools make again nor the source has. */
+  ignored: BytePath[];
+  /** New paths that may not travel in a patch: see `mustNotTravel`. */
+  withheld: BytePath[];
+  /** Files whose changes were taken, and are no longer all in the source. */
+  reverted: BytePath[];
+  unreadable: BytePath[];
+}
+
+export const CANNOT_WRITE = [...DENIED, "EROFS", "ENOSPC", "EDQUOT"];
+
+/** The manifest and the ledger, brought up to what the source shows. The caller has the turn. */
+export function openBooks(fork: Fork): Books {
+  const manifest = readManifest(fork.baseFolder);
+  const books = { fork, manifest, ledger: readLedger(fork, manifest.generation) };
+  // What cannot be saved now is found again next time.
+  if (settle(books)) unless(CANNOT_WRITE, () => writeLedger(fork, books.ledger));
+  return books;
+}
+
+function ignoredWork(fork: Fork, scan: Scan): BytePath[] {
+  const work: BytePath[] = [];
+  const source = fork.sourceFolder;
+  const isInSource = (path: BytePath, stat: { mode: number; size: number }) => {
+    const theirs = sourceStat(fork, path);
+    return source && theirs && sameVersion(liveVersion(source, path, theirs), liveVersion(fork.root, path, stat));
+  };
+  for (const [from, top] of scan.ignored) {
+    if (scan.isDisposable(from, isFolder(top))) continue;
+    const { tree, skipped } = walk(fork.root, {
+      from,
+      choose: (path, stat) => !isFolder(stat) || !scan.isDisposable(path, true),
+    });
+    for (const [path, stat] of tree)
+      if (!isFolder(stat) && !unless(DENIED, () => isInSource(path, stat))) work.push(path);
+    for (const { path, reason } of skipped) if (reason === "unreadable") work.push(path);
+  }
+  return work;
+}
+
+function revertedInSource(books: Books, scan: Scan): BytePath[] {
+  const reverted: BytePath[] = [];
+  for (const [path, { inferred }] of books.ledger.taken) {
+    // What the fork has itself undone is nothing that the source could lack.
+    if (!scan.differing.has(path)) continue;
+    const [from, to] = [baseVersion(books.fork, books.manifest, path), settledVersion(books, path)];
+    const { absent, colliding } = editsInSource(books, path, from, to);
+    if (absent > 0 || (inferred && colliding > 0)) reverted.push(path);
+  }
+  return reverted;
+}
+
+export function compareFork(books: Books, all = false): Found & { scan: Scan } {
+  const { fork, manifest, ledger } = books;
+  const known = new Set<BytePath>();
+  for (const [file, { version }] of ledger.taken) {
+    for (let path = file; version && path && !known.has(path); path = parentPath(path)) known.add(path);
+  }
+  const scan = scanFork(fork, manifest, known);
+  const changes: Change[] = [];
+  for (const path of [...new Set([...scan.differing, ...(all ? [] : ledger.taken.keys())])].sort(inWalkOrder)) {
+    if (scan.isHidden(path)) continue;
+    const before = all ? baseVersion(fork, manifest, path) : settledVersion(books, path);
+    const after = forkVersion(fork, scan, path);
+    const isTaken = () =>
+      (ledger.taken.has(path) && sameVersion(before, after)) || isWhole(editsInSource(books, path, before, after));
+    if (all || !isTaken()) changes.push({ path, before, after });
+  }
+  return {
+    changes,
+    differs: scan.differing.size > 0,
+    ignored: ignoredWork(fork, scan),
+    withheld: scan.withheld,
+    reverted: all ? [] : revertedInSource(books, scan),
+    unreadable: scan.unreadable,
+    scan,
+  };
+}
+
+/** What the source has not taken from a fork yet or, with `all`, everything since the fork was made. */
+export const findChanges = (fork: Fork, { all = false } = {}): Found =>
+  fork.inTurn(() => compareFork(openBooks(fork), all));

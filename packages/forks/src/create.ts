@@ -1,0 +1,97 @@
+import { realpathSync, renameSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { Failure, nearPath, type Progress } from "@paddock/cli";
+import { realPath } from "@paddock/gitdir";
+import { Folder, isWithin } from "@paddock/sys";
+import { restoreFolders } from "@paddock/tree";
+import { rememberElsewhere } from "./elsewhere.ts";
+import { enclosingForkPath, Fork } from "./fork.ts";
+import { assignHistories } from "./history.ts";
+import { IN_BASE, namedForkPath } from "./layout.ts";
+import { baseEntries, sourceDoubtfulFrom, writeManifest } from "./manifest.ts";
+import { type ForkRecord, identityOf, type SelectOptions, writeRecord } from "./record.ts";
+import { removeBase } from "./remains.ts";
+import { type Reserved, reserveNamed, reserveNumbered } from "./reserve.ts";
+import { selectFiles } from "./select.ts";
+import { refuseBroadFolder, trustIn } from "./source.ts";
+import { finishRepositories, stage } from "./stage.ts";
+
+export interface CreateOptions extends SelectOptions {
+  /** Makes `SOURCE.NAME`. With neither this nor `path`, the name is the first free number. */
+  name?: string;
+  path?: string;
+  progress?: Progress;
+}
+
+export interface Created {
+  fork: Fork;
+  /** Lines for the user, such as what was left out. */
+  notes: string[];
+}
+
+function reserve(source: string, { name, path: typed }: CreateOptions): Reserved {
+  const wanted = typed === undefined ? namedForkPath(source, name ?? "1") : resolve(typed);
+  const parent = realPath(dirname(wanted)) ?? dirname(wanted);
+  const path = join(parent, basename(wanted));
+  if (isWithin(path, source))
+    throw new Failure(nearPath(path), "would be inside its own source", "name a place outside it");
+  if (enclosingForkPath(parent))
+    throw new Failure(nearPath(path), "would be inside another fork", "name a place outside it: fsfork DIR FORK");
+  return typed === undefined && name === undefined ? reserveNumbered(source) : reserveNamed(source, path);
+}
+
+/** The fork is built inside its base, and moved into place last: it exists whole or not at all. */
+async function build(source: Folder, { path, base }: Reserved, options: CreateOptions): Promise<Created> {
+  const { noIgnore = false, include = [], progress } = options;
+  const doubtfulFrom = sourceDoubtfulFrom(base, source);
+  const trust = trustIn(source.path);
+  const selection = selectFiles(source, { noIgnore, include }, trust);
+  const job = { source, selection, repositories: assignHistories(selection, []), trust, packPrefix: "0", progress };
+  for (const name of [IN_BASE.tree, IN_BASE.packs, IN_BASE.history]) base.mkdir(name, 0o700);
+  const root = base.openFolder(IN_BASE.tree);
+  try {
+    const site = { root, forkPath: path, base };
+    const { copied, notes } = await stage(selection.tree, site, job);
+    finishRepositories(site, job, (file) => copied.get(file));
+    const [top, ...below] = selection.tree;
+    restoreFolders(root, below);
+    writeManifest(base, { generation: 0, entries: baseEntries(selection.tree, copied) }, doubtfulFrom);
+    const record: ForkRecord = {
+      name: basename(path),
+      identity: identityOf(root.path),
+      source: source.path,
+      sourceFromFork: relative(path, source.path),
+      sourceIdentity: identityOf(source.path),
+      created: new Date().toISOString(),
+      options: { noIgnore, include },
+      ignores: selection.ignores,
+      repositories: job.repositories,
+    };
+    writeRecord(base, record);
+    renameSync(root.path, path);
+    // A read-only folder cannot be moved to another parent, so the root gets its mode afterwards.
+    restoreFolders(root, top ? [top] : []);
+    return { fork: new Fork(path, record), notes };
+  } finally {
+    root.close();
+  }
+}
+
+export async function createFork(folder: string, options: CreateOptions = {}): Promise<Created> {
+  Folder.open(folder).close();
+  const source = Folder.open(realpathSync.native(folder));
+  let reserved: Reserved | undefined;
+  try {
+    refuseBroadFolder(source.path);
+    reserved = reserve(source.path, options);
+    if (dirname(reserved.path) !== dirname(source.path)) rememberElsewhere(reserved.path);
+    return await build(source, reserved, options);
+  } catch (error) {
+    if (reserved && (reserved.base.stat(IN_BASE.tree) || !reserved.base.stat(IN_BASE.record)))
+      removeBase(reserved.base);
+    throw error;
+  } finally {
+    reserved?.base.close();
+    source.close();
+  }
+}

@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { Failure } from "@paddock/cli";
+import { hashOf, ignoreRulesWith, readConfig, readIndex } from "@paddock/gitdir";
+import { type BytePath, DENIED, hasCode, MISSING } from "@paddock/sys";
+import { type IsIgnored, readPatternLines } from "@paddock/tree";
+import type { Fork } from "./fork.ts";
+import { dotGit, historyPath, START } from "./history.ts";
+import type { RecordedRepository } from "./record.ts";
+import { isTracked, type Tracking } from "./tracked.ts";
+
+/** The repository's format as it was when the fork was made: the fork's own config is a sandbox's word. */
+export const startConfig = (fork: Fork, repository: RecordedRepository) =>
+  readConfig(join(fork.base, historyPath(repository), START, "config"));
+
+/** What git in the fork ignores now: by the rules there, less what was added to the index by force. */
+export function ignoredInFork(fork: Fork): IsIgnored {
+  const repositories = new Map(fork.record.repositories.map((repository) => [repository.path, repository]));
+  const byRules = ignoreRulesWith(fork.root, fork.record.ignores, (path) =>
+    repositories.has(path) ? readPatternLines(fork.root, `${dotGit({ path })}/info/exclude`) : undefined,
+  );
+  const trackings = new Map<BytePath, Tracking>();
+
+  function indexOf(repository: RecordedRepository) {
+    try {
+      const hash = hashOf(startConfig(fork, repository));
+      return fork.root.openFolder(dotGit(repository)).use((gitDir) => readIndex(gitDir, hash));
+    } catch (error) {
+      // Without an index nothing is tracked by force, and an ignored file is still named and kept.
+      if (error instanceof Failure || hasCode(error, ...MISSING, ...DENIED, "EFBIG")) return undefined;
+      throw error;
+    }
+  }
+
+  function trackingAt(folder: BytePath): Tracking | undefined {
+    const repository = repositories.get(folder);
+    if (repository && !trackings.has(folder)) trackings.set(folder, { index: indexOf(repository) });
+    return trackings.get(folder);
+  }
+
+  return (path, isFolder) => byRules(path, isFolder) && !isTracked(trackingAt, path, isFolder);
+}

@@ -1,0 +1,152 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { Failure, nearPath, shellWord } from "@paddock/cli";
+import { realPath } from "@paddock/gitdir";
+import { Folder, makeFolders, removeTree, temporaryName, tryLock, unless, waitForLock } from "@paddock/sys";
+import { pointAtHistory } from "./history.ts";
+import { baseOf, IN_BASE } from "./layout.ts";
+import { type ForkRecord, locateSource, readRecord, writeRecord } from "./record.ts";
+
+/** A fork and its base. Versions that come from it can be read until it is closed. */
+export class Fork {
+  readonly base: string;
+  readonly source: string;
+  private readonly folders = new Map<string, Folder>();
+  private readonly others: { close(): void }[] = [];
+  private turns = 0;
+
+  constructor(
+    readonly path: string,
+    public record: ForkRecord,
+  ) {
+    this.base = baseOf(path);
+    this.source = locateSource(path, record);
+  }
+
+  /** What `-n` takes to come back to it. Undefined for a fork that was put elsewhere. */
+  get name(): string | undefined {
+    return this.path.startsWith(`${this.source}.`) && dirname(this.path) === dirname(this.source)
+      ? this.path.slice(this.source.length + 1)
+      : undefined;
+  }
+
+  get created(): Date {
+    return new Date(this.record.created);
+  }
+
+  get root(): Folder {
+    return this.open(this.path);
+  }
+
+  get baseFolder(): Folder {
+    return this.open(this.base);
+  }
+
+  get packs(): Folder {
+    return this.open(join(this.base, IN_BASE.packs));
+  }
+
+  /** Undefined where the source is gone. */
+  get sourceFolder(): Folder | undefined {
+    return unless(["ENOENT", "ENOTDIR"], () => this.open(this.source));
+  }
+
+  /** Waits until no other process reads or writes the manifest and the ledger. Returns the way to end the turn. */
+  takeTurn(): () => void {
+    if (this.turns++ === 0) waitForLock(this.packs.fd, "exclusive");
+    return () => void (--this.turns === 0 && waitForLock(this.packs.fd, "released"));
+  }
+
+  inTurn<T>(action: () => T): T {
+    const end = this.takeTurn();
+    try {
+      return action();
+    } finally {
+      end();
+    }
+  }
+
+  /** An empty folder in the base, for the length of a turn. What a killed process left there goes first. */
+  async withScratch<T>(use: (scratch: Folder) => Promise<T>): Promise<T> {
+    const end = this.takeTurn();
+    const name = `${IN_BASE.scratch}/${temporaryName()}`;
+    try {
+      removeTree(this.baseFolder, IN_BASE.scratch);
+      makeFolders(this.baseFolder, name);
+      const scratch = this.baseFolder.openFolder(name);
+      return await use(scratch).finally(() => scratch.close());
+    } finally {
+      removeTree(this.baseFolder, IN_BASE.scratch);
+      end();
+    }
+  }
+
+  closeWithIt<T extends { close(): void }>(other: T): T {
+    this.others.push(other);
+    return other;
+  }
+
+  close(): void {
+    for (const open of [...this.folders.values(), ...this.others.splice(0)]) open.close();
+    this.folders.clear();
+  }
+
+  private open(path: string): Folder {
+    const folder = this.folders.get(path) ?? Folder.open(path);
+    this.folders.set(path, folder);
+    return folder;
+  }
+}
+
+const hasBase = (path: string): boolean => existsSync(join(baseOf(path), IN_BASE.record));
+
+/** The outermost one decides: a base within a fork is something that a sandbox could have written. */
+export function enclosingForkPath(realFolder: string): string | undefined {
+  let outermost: string | undefined;
+  for (let folder = realFolder; folder !== "/"; folder = dirname(folder)) if (hasBase(folder)) outermost = folder;
+  return outermost;
+}
+
+/** The fork that a path is in, if any. */
+export function enclosingFork(path: string): Fork | undefined {
+  const found = enclosingForkPath(realPath(path) ?? resolve(path));
+  return found === undefined ? undefined : openFork(found);
+}
+
+export function openFork(typed: string): Fork {
+  const path = realPath(typed);
+  if (!path) throw new Failure(typed, "no such fork", "`fsfork -l` lists the forks of a project");
+  const outer = enclosingForkPath(path);
+  if (outer && outer !== path) {
+    throw new Failure(typed, "is inside a fork", `name the fork itself: ${shellWord(nearPath(outer))}`);
+  }
+  const record = outer && Folder.with(baseOf(path), readRecord);
+  if (!record) {
+    throw new Failure(typed, "is not a fork", `a fork has its base beside it, and ${nearPath(baseOf(path))} is none`);
+  }
+  const fork = new Fork(path, record);
+  if (record.name !== basename(path)) {
+    for (const repository of record.repositories) pointAtHistory(fork.root, path, repository);
+    fork.record = { ...record, name: basename(path) };
+    writeRecord(fork.baseFolder, fork.record);
+  }
+  return fork;
+}
+
+/** Marks a fork as in use, until the returned function is called or the process ends. */
+export function holdFork(fork: Fork): () => void {
+  const base = Folder.open(fork.base);
+  waitForLock(base.fd, "shared");
+  if (base.stat(IN_BASE.record)) return () => base.close();
+  base.close();
+  throw new Failure(nearPath(fork.path), "has just been removed");
+}
+
+/** Keeps others from holding the fork until it is closed. False where one holds it now. */
+export const claimFork = (fork: Fork): boolean => tryLock(fork.baseFolder.fd, "exclusive");
+
+/** The home of the sandboxes that run in this fork. */
+export const homeOf = (fork: Fork): string => join(fork.base, IN_BASE.home);
+
+/** The git objects that the fork borrows. A sandbox must read them and must not write there. */
+export const historyOf = (fork: Fork): string => join(fork.base, IN_BASE.history);

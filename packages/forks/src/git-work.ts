@@ -1,0 +1,56 @@
+import { Failure } from "@paddock/cli";
+import { commitsBetween } from "@paddock/gitdir";
+import { type BytePath, DENIED, hasCode, toText } from "@paddock/sys";
+import type { Fork } from "./fork.ts";
+import { arrivedCommits, type GitView, idsOf, mayHaveGitWork, withGitView } from "./git-view.ts";
+import { dotGit } from "./history.ts";
+import type { Ledger } from "./ledger.ts";
+
+/** What the git folders of a fork hold and the source's do not. */
+export interface GitWork {
+  commits: number;
+  stashes: number;
+  /** New branches and tags, by their short names. */
+  branches: string[];
+  /** Git folders that could not be understood, and so may hold anything. */
+  damaged: BytePath[];
+}
+
+/** Git can fetch these again. */
+const FETCHED = /^refs\/(remotes|prefetch)\//;
+const NAMED = /^refs\/(heads|tags)\//;
+
+function addWork(work: GitWork, view: GitView, ledger: Ledger): void {
+  const { git, now, start, source } = view;
+  const known = new Set([...idsOf(start), ...idsOf(source)]);
+  const own = [...now.refs].filter(([name]) => !FETCHED.test(name));
+  const arrived = arrivedCommits(view, ledger);
+  const fresh = commitsBetween(
+    git,
+    own.map(([, id]) => id),
+    known,
+  );
+  // A commit with nothing in it cannot be mailed, but it is covered once a later one has arrived.
+  const covered = new Set(arrived);
+  for (const { id, parents } of fresh.toReversed()) if (covered.has(id)) covered.add(parents[0] ?? "");
+  work.commits += fresh.filter(({ id }) => !covered.has(id)).length;
+  work.stashes += now.stashes.filter((id) => !known.has(id)).length;
+  for (const [name, id] of own) {
+    const isNew = NAMED.test(name) && !start.refs.has(name) && !source.refs.has(name);
+    if (isNew && !(arrived.has(id) && name.startsWith("refs/heads/")))
+      work.branches.push(toText(name.replace(NAMED, "")));
+  }
+}
+
+export async function gitWorkIn(fork: Fork, ledger: Ledger): Promise<GitWork> {
+  const work: GitWork = { commits: 0, stashes: 0, branches: [], damaged: [] };
+  for (const repository of fork.record.repositories) {
+    try {
+      if (mayHaveGitWork(fork, repository)) await withGitView(fork, repository, (view) => addWork(work, view, ledger));
+    } catch (error) {
+      if (!(error instanceof Failure) && !hasCode(error, ...DENIED, "EFBIG")) throw error;
+      work.damaged.push(dotGit(repository));
+    }
+  }
+  return work;
+}

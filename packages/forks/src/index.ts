@@ -1,0 +1,13 @@
+export { type Found, findChanges } from "./changes.ts";
+export * from "./commits.ts";
+export * from "./create.ts";
+export { enclosingFork, enclosingForkPath, Fork, historyOf, holdFork, homeOf, openFork } from "./fork.ts";
+export { Kept } from "./guard.ts";
+export { markTaken, offerChanges } from "./hand-out.ts";
+export * from "./in-use.ts";
+export { baseOf, forkNameOf, namedForkPath } from "./layout.ts";
+export { listForks } from "./list.ts";
+export * from "./refresh.ts";
+export * from "./remove.ts";
+export { patchPrefix, projectRoot, refuseBroadFolder } from "./source.ts";
+export { describeWork, type Work, workIn } from "./work.ts";

@@ -1,0 +1,32 @@
+import { basename, dirname, join } from "node:path";
+import { UsageError } from "@paddock/cli";
+
+/** The version of everything in a base. fsfork(5) describes it. */
+export const FORMAT = 1;
+
+/** What a base holds. */
+export const IN_BASE = {
+  /** Comes first and goes last, so it tells our remains from a stranger's folder. */
+  marker: ".gitignore",
+  record: "fork.json",
+  manifest: "manifest.json",
+  ledger: "ledger.json",
+  packs: "packs",
+  history: "git",
+  home: "home",
+  /** The fork itself, while it is being made or removed. */
+  tree: "tree",
+  scratch: "scratch",
+} as const;
+
+export const MARKER_TEXT = "# The base of a fork: see fsfork(5).\n*\n";
+
+export const baseOf = (forkPath: string): string => join(dirname(forkPath), `.${basename(forkPath)}.base`);
+
+/** The name of the fork that a folder of this name would be the base of. */
+export const forkNameOf = (baseName: string): string | undefined => baseName.match(/^\.(.+)\.base$/s)?.[1];
+
+export function namedForkPath(source: string, name: string): string {
+  if (/^[^/\p{Cc}]+$/u.test(name) && name.trim() === name && !name.endsWith(".")) return `${source}.${name}`;
+  throw new UsageError(name, "cannot be the name of a fork", "use a word such as 1 or fix-login, without a slash");
+}

@@ -1,0 +1,50 @@
+import { existsSync, renameSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { nearPath } from "@paddock/cli";
+import { removeTree } from "@paddock/sys";
+import { forgetElsewhere } from "./elsewhere.ts";
+import type { Fork } from "./fork.ts";
+import { Kept, requireIdle, requireNoWork } from "./guard.ts";
+import { baseOf, IN_BASE } from "./layout.ts";
+import { forkPathsOf, isForkOf } from "./list.ts";
+import { findRenamed, readRecord } from "./record.ts";
+import { isUnfinished, removeBase, withLoneBase } from "./remains.ts";
+import { workIn } from "./work.ts";
+
+/** Removes a fork and its base, whatever they hold. The fork goes from sight in one step. */
+export function removeFork(fork: Fork): void {
+  const base = fork.baseFolder;
+  fork.root.chmod("", 0o700);
+  removeTree(base, IN_BASE.tree);
+  renameSync(fork.path, join(fork.base, IN_BASE.tree));
+  removeBase(base);
+  forgetElsewhere(fork.path);
+  fork.close();
+}
+
+/** Throws `Kept` unless the fork is idle and the source lacks nothing of it. It stays claimed until it is closed. */
+export async function requireDisposable(fork: Fork, force = false): Promise<void> {
+  requireIdle(fork, new Set([process.pid]), force);
+  if (!force) requireNoWork(fork, await workIn(fork));
+}
+
+/** Removes, or with `dryRun` only finds, the bases of a source whose forks are gone. Returns their paths. */
+export function clearLoneBases(source: string, dryRun: boolean, onKept: (kept: Kept) => void): string[] {
+  return forkPathsOf(source).flatMap((path) => {
+    if (!dryRun && !existsSync(baseOf(path)) && existsSync(dirname(path))) forgetElsewhere(path);
+    const cleared = withLoneBase(path, (base) => {
+      if (!isUnfinished(base)) {
+        if (!isForkOf(source, path)) return false;
+        const renamed = findRenamed(path, readRecord(base)?.identity);
+        if (renamed) {
+          const problem = `is the base of the fork that is now ${nearPath(renamed)}`;
+          onKept(new Kept(nearPath(base.path), problem, `rename it to ${basename(baseOf(renamed))}`));
+          return false;
+        }
+      }
+      if (!dryRun) removeBase(base);
+      return true;
+    });
+    return cleared ? [baseOf(path)] : [];
+  });
+}

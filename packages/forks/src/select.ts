@@ -1,0 +1,105 @@
+import { relative } from "node:path";
+import {
+  excludesOf,
+  findRepository,
+  hashOf,
+  type Index,
+  ignoreRulesWith,
+  type OuterIgnores,
+  outerIgnores,
+  type Repository,
+  readIndex,
+  repositoryAt,
+  repositoryConfig,
+  type Trust,
+} from "@paddock/gitdir";
+import { type BytePath, childPath, Folder, isFolder, lastName, parentPath, toBytePath } from "@paddock/sys";
+import { type Skipped, type Tree, walk } from "@paddock/tree";
+import { includesOf } from "./includes.ts";
+import type { SelectOptions } from "./record.ts";
+import { isTracked } from "./tracked.ts";
+
+export interface FoundRepository {
+  /** Where its work tree starts in the source. */
+  path: BytePath;
+  repository: Repository;
+  index: Index | undefined;
+  /** Not empty where the source is only a folder of this repository: the way there from its top. */
+  prefix: BytePath;
+}
+
+/** What of a source goes into a fork. */
+export interface Selection {
+  tree: Tree;
+  repositories: FoundRepository[];
+  ignores: OuterIgnores;
+  isTracked(path: BytePath): boolean;
+  /** Left out. A folder's path ends in a slash. */
+  ignored: BytePath[];
+  skipped: Skipped[];
+}
+
+export function selectFiles(source: Folder, options: SelectOptions, trust: Trust): Selection {
+  const repositories = new Map<BytePath, FoundRepository>();
+  const trusted = (repository: Repository | undefined) =>
+    repository && trust.mayRead(repository.gitDir) && trust.mayRead(repository.commonDir) ? repository : undefined;
+  const add = (path: BytePath, repository: Repository, prefix: BytePath) => {
+    const index = Folder.with(repository.gitDir, (gitDir) => readIndex(gitDir, hashOf(repositoryConfig(repository))));
+    repositories.set(path, { path, repository, index, prefix });
+  };
+
+  const top = trusted(findRepository(source.path));
+  if (top) add("", top, toBytePath(relative(top.workTree, source.path)));
+  const ignores = outerIgnores(source.path, top);
+  const isIgnored = ignoreRulesWith(source, ignores, (folder) => {
+    const found = repositories.get(folder);
+    return found && !found.prefix ? excludesOf(found.repository) : undefined;
+  });
+  const trackingAt = (folder: BytePath) => repositories.get(folder);
+  const includes = includesOf(source, options.include ?? []);
+  const ignored: BytePath[] = [];
+  const searched = new Set<BytePath>();
+  const broken: Skipped[] = [];
+
+  const { tree, skipped } = walk(source, {
+    // A repository's index must be known before the first name in its folder is judged.
+    knownNames(path) {
+      const names = source.list(path);
+      if (!names.includes(".git")) return names;
+      const nested = path && !searched.has(path) ? trusted(repositoryAt(source.nameOf(path))) : undefined;
+      if (nested) add(path, nested, "");
+      else if (repositories.get(path)?.prefix !== "" && !searched.has(path)) {
+        broken.push({ path: childPath(path, ".git"), reason: "unreadable" });
+      }
+      return names;
+    },
+    choose(path, stat) {
+      if (lastName(path) === ".git") return false;
+      const folder = isFolder(stat);
+      if (options.noIgnore || isTracked(trackingAt, path, folder) || !isIgnored(path, folder)) return true;
+      if (includes.wants(path, folder)) return true;
+      if (!searched.has(parentPath(path))) ignored.push(folder ? `${path}/` : path);
+      if (folder && includes.mayBeIn(path)) searched.add(path);
+      return searched.has(path);
+    },
+  });
+  dropFruitless(tree, searched);
+  return {
+    tree,
+    repositories: [...repositories.values()],
+    ignores,
+    isTracked: (path) => isTracked(trackingAt, path, false),
+    ignored,
+    skipped: [...skipped.filter(({ path }) => !searched.has(path)), ...broken],
+  };
+}
+
+/** Drops the ignored folders in which nothing that was asked for was found. */
+function dropFruitless(tree: Tree, searched: ReadonlySet<BytePath>): void {
+  if (searched.size === 0) return;
+  const fruitful = new Set<BytePath>();
+  for (const path of [...tree.keys()].reverse()) {
+    if (searched.has(path) && !fruitful.has(path)) tree.delete(path);
+    else fruitful.add(parentPath(path));
+  }
+}

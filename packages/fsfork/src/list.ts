@@ -1,0 +1,88 @@
+import { columns, type ExitStatus, formatAge, nearPath, notice, print, report, toJson } from "@paddock/cli";
+import {
+  describeWork,
+  type Fork,
+  isHeld,
+  listForks,
+  type Occupant,
+  occupantOf,
+  occupants,
+  ownLineage,
+  type Work,
+  workIn,
+} from "@paddock/forks";
+import { toText } from "@paddock/sys";
+
+interface Listed {
+  fork: Fork;
+  work: Work;
+  inUse: boolean;
+}
+
+function stateOf({ work, inUse }: Listed): string {
+  if (inUse) return "in use";
+  if (work.changes.length > 0) return "not applied";
+  if (work.commits > 0) return "has commits";
+  if (describeWork(work).length > 0) return "has other work";
+  return work.differs ? "applied" : "unchanged";
+}
+
+function toRow(listed: Listed): string[] {
+  const { fork, work, inUse } = listed;
+  const phrases = describeWork(work).map((phrase, at) =>
+    at === 0 && work.changes.length > 0 ? phrase : `has ${phrase}`,
+  );
+  const state = phrases.length === 0 ? [stateOf(listed)] : inUse ? [stateOf(listed), ...phrases] : phrases;
+  return [nearPath(fork.path), formatAge(Date.now() - fork.created.getTime()), state.join(", ")];
+}
+
+function toData(listed: Listed) {
+  const { fork, work, inUse } = listed;
+  return {
+    path: fork.path,
+    name: fork.name ?? null,
+    source: fork.source,
+    created: fork.created.toISOString(),
+    state: stateOf(listed),
+    inUse,
+    filesNotApplied: work.changes.length,
+    commits: work.commits,
+    stashes: work.stashes,
+    branches: work.branches,
+    ignored: work.ignored.map(toText),
+    withheld: work.withheld.map(toText),
+    reverted: work.reverted.map(toText),
+    unreadable: [...work.unreadable, ...work.damaged].map(toText),
+    sourceIsGone: work.sourceIsGone,
+  };
+}
+
+async function look(fork: Fork, processes: Occupant[]): Promise<Listed> {
+  try {
+    const inUse = isHeld(fork) || occupantOf(fork, processes, ownLineage()) !== undefined;
+    return { fork, work: await workIn(fork), inUse };
+  } finally {
+    fork.close();
+  }
+}
+
+export async function list(source: string, asJson: boolean): Promise<ExitStatus> {
+  let status = 0;
+  const onError = (error: unknown) => {
+    report(error);
+    status = 1;
+  };
+  const forks = listForks(source, onError);
+  const processes = forks.length > 0 ? occupants() : [];
+  const rows: string[][] = [];
+  const data: object[] = [];
+  for (const fork of forks) {
+    await look(fork, processes).then(
+      (listed) => (asJson ? data.push(toData(listed)) : rows.push(toRow(listed))),
+      onError,
+    );
+  }
+  if (!asJson && forks.length === 0) notice(`${source} has no forks`);
+  print(asJson ? toJson(data) : columns(rows));
+  return status;
+}
