@@ -90,12 +90,16 @@ export function makePlan(host: Host, request: Request, place: Workplace): Plan {
     folder: place.folder,
   });
 
+  // What git only needs to read may lie in a folder that the user lets the command change.
+  const needed = place.rules.filter(
+    ({ path, access }) => access === "write" || !targets.some((top) => isWithin(path, top.path)),
+  );
   const own: Rule[] = [
     { path: place.home, access: "write", reason: "the sandbox's home" },
     { path: cache, access: "write", reason: "the project's caches" },
   ];
   const policy: Policy = {
-    rules: [...system.rules, ...byStrength([...openings.rules, ...grants, ...place.rules, ...own])],
+    rules: [...system.rules, ...byStrength([...openings.rules, ...grants, ...needed, ...own])],
     links: [
       ...new Map(
         [system, openings, ...grants].flatMap(({ links }) => links.map((link) => [link.path, link] as const)),

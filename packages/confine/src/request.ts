@@ -13,6 +13,7 @@ export interface Request {
   dir: string | undefined;
   removes: boolean;
   command: string[];
+  isDefaultCommand: boolean;
 }
 
 export function readRequest(call: Call<typeof command>, env: NodeJS.ProcessEnv): Request {
@@ -35,5 +36,6 @@ export function readRequest(call: Call<typeof command>, env: NodeJS.ProcessEnv):
     dir: options.dir,
     removes: options.rm,
     command: rest?.length ? rest : [env.SHELL || "/bin/sh"],
+    isDefaultCommand: !rest?.length,
   };
 }

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Failure, shellWord } from "@paddock/cli";
+import type { Fork } from "@paddock/forks";
 import {
   findRepository,
   type Repository,
@@ -29,7 +30,7 @@ export interface Workplace {
   repository?: Repository | undefined;
   isFork: boolean;
   /** Undefined in place, and while the fork is still to be made. */
-  fork?: unknown;
+  fork?: Fork | undefined;
 }
 
 /** What a commit in a linked work tree writes among the files that it shares with the main one. */

@@ -1,6 +1,6 @@
 import { AGENTS, configFolderOf } from "@paddock/agents";
 import { type BytePath, resolveLinks, toBytePath } from "@paddock/sys";
-import { type Spots, spotOf } from "./spots.ts";
+import { isCode, type Spots } from "./spots.ts";
 
 /** Adds the agents' files in the user's home. */
 export function addUserAgentSpots(spots: Spots, home: string, env: NodeJS.ProcessEnv): void {
@@ -22,9 +22,7 @@ const IN_PACKAGE = /\/(node_modules|site-packages)\//;
 
 /** Adds what an agent that starts in `folder` reads from the entry `name` there. */
 export function addProjectAgentSpots(spots: Spots, folder: BytePath, name: BytePath): void {
-  const holder = spotOf(spots, `${folder}/${name}`);
-  // Inside code, a spot of data would be a hole.
-  if (IN_PACKAGE.test(`${folder}/`) || (holder && holder.kind !== "data")) return;
+  if (IN_PACKAGE.test(`${folder}/`) || isCode(spots, `${folder}/${name}`)) return;
   for (const agent of AGENTS) {
     for (const [path, kind] of Object.entries(agent.projectFiles)) {
       if (path.split("/")[0] !== name.toLowerCase()) continue;

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import { expandHome, type Repository, readConfig, type Setting } from "@paddock/gitdir";
 import { type BytePath, isFolder, parentPath, toText, userPath } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
-import type { Kind, Spots } from "./spots.ts";
+import { isCode, type Kind, type Spots } from "./spots.ts";
 
 const IN_GIT_FOLDER: Record<string, Kind> = {
   config: "git-config",
@@ -33,6 +33,7 @@ const NAMES_A_PROGRAM =
 const MAX_INCLUDE_DEPTH = 10;
 
 export function addGitFolderSpots(spots: Spots, gitFolder: BytePath): void {
+  if (isCode(spots, gitFolder)) return;
   for (const [name, kind] of Object.entries(IN_GIT_FOLDER)) spots.set(`${gitFolder}/${name}`, { kind });
 }
 

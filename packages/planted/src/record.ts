@@ -1,16 +1,5 @@
-import {
-  type BytePath,
-  DENIED,
-  type Folder,
-  isFile,
-  isLink,
-  makeFolders,
-  pathKey,
-  replaceFile,
-  unless,
-  writeAll,
-} from "@paddock/sys";
-import { bytesVersion, liveVersion, rangeVersion, type Version, wholeBytes } from "@paddock/tree";
+import { type BytePath, DENIED, type Folder, isFile, isLink, pathKey, unless } from "@paddock/sys";
+import { bytesVersion, liveVersion, putVersion, rangeVersion, type Version, wholeBytes } from "@paddock/tree";
 import type { Survey } from "./survey.ts";
 import type { Watched } from "./watched-files.ts";
 
@@ -49,13 +38,6 @@ const INLINE_BYTES = 256 * 1024;
 const copiesOf = ({ path }: Target): BytePath => `copies/${pathKey(path)}`;
 const copyName = ({ inode, ctime, size }: Row): BytePath => `${inode}-${ctime}-${size}`;
 
-export function writeVersion(folder: Folder, path: BytePath, version: Version): void {
-  const fill = (fd: number) => {
-    for (const chunk of version.chunks()) writeAll(fd, chunk);
-  };
-  replaceFile(folder, path, fill, version.mode & 0o777);
-}
-
 /** Takes down the watched files of `root`. `state` holds the copies. */
 export function rowsOf(state: Folder, target: Target, root: Folder, files: Map<BytePath, Watched>): Row[] {
   const copies = copiesOf(target);
@@ -72,10 +54,7 @@ export function rowsOf(state: Folder, target: Target, root: Folder, files: Map<B
     unless(DENIED, () => {
       const version = liveVersion(root, path, stat);
       if (room > 0 || isLink(stat)) row.contents = wholeBytes(version).toString("base64");
-      else {
-        makeFolders(state, copies, 0o700);
-        writeVersion(state, `${copies}/${name}`, { ...version, mode: 0o600 });
-      }
+      else putVersion(state, `${copies}/${name}`, { ...version, mode: 0o100600 });
     });
     return row;
   });

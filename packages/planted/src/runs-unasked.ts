@@ -4,7 +4,7 @@ import { type BytePath, lastName, parentPath, toBytePath } from "@paddock/sys";
 import { addProjectAgentSpots } from "./agent-spots.ts";
 import { HOOK_MANAGER_FILES, HOOK_NAMES } from "./git-spots.ts";
 import { AGENT_NAMES } from "./scan.ts";
-import { type Spots, spotOf } from "./spots.ts";
+import { isCode, type Spots } from "./spots.ts";
 import { addConfiguredSpots } from "./survey.ts";
 
 /** Tells which paths of a project git or an agent would run without being asked, once they are in that folder. */
@@ -20,6 +20,6 @@ export function runsUnaskedIn(project: string): (path: BytePath) => boolean {
       folder += `/${name}`;
     }
     if (HOOK_NAMES.includes(lastName(path)) && /hook/i.test(parentPath(path))) return true;
-    return (spotOf(spots, folder)?.kind ?? "data") !== "data";
+    return isCode(spots, folder);
   };
 }

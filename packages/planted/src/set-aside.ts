@@ -5,7 +5,6 @@ import {
   childPath,
   Folder,
   isFolder,
-  isLink,
   MISSING,
   makeFolders,
   parentPath,
@@ -15,9 +14,8 @@ import {
   toText,
   unless,
 } from "@paddock/sys";
-import { isUntouched, readState, type Version, wholeBytes, writeState } from "@paddock/tree";
+import { isUntouched, putVersion, readState, type Version, walk, writeState } from "@paddock/tree";
 import { type Finding, readable } from "./findings.ts";
-import { writeVersion } from "./record.ts";
 
 const SHELVES = "set-aside";
 const LIST = "list.json";
@@ -43,14 +41,6 @@ export interface SetAside {
   failures: { path: BytePath; error: unknown }[];
 }
 
-function put(folder: Folder, path: BytePath, version: Version): void {
-  makeFolders(folder, parentPath(path));
-  if (!isLink(version)) return void writeVersion(folder, path, version);
-  const temporary = childPath(parentPath(path), temporaryName());
-  folder.symlink(wholeBytes(version).toString("latin1"), temporary);
-  folder.rename(temporary, folder, path);
-}
-
 /** Whether `action` went through. The disk may be full, and that must not keep anything armed. */
 function succeeds(action: () => void): boolean {
   try {
@@ -70,8 +60,8 @@ function disarm(root: Folder, { path, replacement, isScratch }: Finding, keep: (
   if (stat && !(planted && (isScratch || succeeds(() => keep(planted))))) {
     item.renamed = childPath(parentPath(path), `set-aside${temporaryName()}`);
     root.rename(path, root, item.renamed);
-  } else if (stat && !(replacement && succeeds(() => put(root, path, replacement)))) root.unlink(path);
-  if (replacement && !root.stat(path)) put(root, path, replacement);
+  } else if (stat && !(replacement && succeeds(() => putVersion(root, path, replacement)))) root.unlink(path);
+  if (replacement && !root.stat(path)) putVersion(root, path, replacement);
   const left = root.stat(path);
   return left ? { ...item, left: { ctime: left.ctime, inode: left.inode } } : item;
 }
@@ -84,7 +74,7 @@ export function setAside(state: Folder, root: Folder, findings: readonly Finding
   const failures: SetAside["failures"] = [];
   for (const finding of findings) {
     try {
-      const item = disarm(root, finding, (version) => put(state, `${shelf}/files/${finding.path}`, version));
+      const item = disarm(root, finding, (version) => putVersion(state, `${shelf}/files/${finding.path}`, version));
       if (!finding.isScratch) items.push(item);
     } catch (error) {
       failures.push({ path: finding.path, error });
@@ -105,7 +95,7 @@ function putBack(shelf: Folder, root: Folder, { path, renamed }: Item): void {
   const there = root.stat(path);
   if (there && (isFolder(there) || !version)) removeTree(root, path);
   if (renamed) root.rename(renamed, root, path);
-  else if (version) put(root, path, version);
+  else if (version) putVersion(root, path, version);
 }
 
 /** Puts back what was set aside under `name`, as the run left it. */
@@ -117,9 +107,12 @@ export function accept(statePath: string, name: string): { root: string; paths: 
   if (!list)
     throw new Failure(name, "nothing is set aside under this name", `see what is: ls ${join(statePath, SHELVES)}`);
   Folder.with(list.root, (root) => {
-    const isAsLeft = (item: Item) => {
-      const now = root.stat(item.path);
-      return !now || (item.left !== undefined && (isFolder(now) || isUntouched(item.left, now)));
+    const paths = new Set(list.rows.map((item) => item.path));
+    const holdsOnlyItems = (from: BytePath) =>
+      [...walk(root, { from }).tree].every(([path, stat]) => isFolder(stat) || paths.has(path));
+    const isAsLeft = ({ path, left }: Item) => {
+      const now = root.stat(path);
+      return !now || (isFolder(now) ? holdsOnlyItems(path) : left !== undefined && isUntouched(left, now));
     };
     const changed = list.rows.find((item) => !isAsLeft(item));
     if (changed) {

@@ -22,7 +22,7 @@ import {
   userConfigFiles,
 } from "./git-spots.ts";
 import { AGENT_NAMES, type Scan } from "./scan.ts";
-import { type Spot, type Spots, spotsWithin } from "./spots.ts";
+import { isCode, type Spot, type Spots, spotsWithin } from "./spots.ts";
 
 /** What is trusted before a run: the user's own settings. */
 export interface Surroundings {
@@ -50,7 +50,9 @@ function addNamedSpots(spots: Spots, top: BytePath, { tree }: Scan) {
     const name = lastName(path);
     if (AGENT_NAMES.has(name.toLowerCase())) addProjectAgentSpots(spots, below(top, parentPath(path)), name);
   }
-  for (const path of dotGits) if (!gitFolders.has(path)) spots.set(below(top, path), { kind: "git-pointer" });
+  for (const path of dotGits) {
+    if (!gitFolders.has(path) && !isCode(spots, below(top, path))) spots.set(below(top, path), { kind: "git-pointer" });
+  }
   for (const path of gitFolders) addGitFolderSpots(spots, below(top, path));
   return { workTrees: dotGits.map(parentPath), gitFolders: [...gitFolders] };
 }

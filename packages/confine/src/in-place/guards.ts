@@ -41,6 +41,7 @@ function refuse(folder: string, rules: readonly Rule[], canHide: boolean): Failu
 /** Decides what to do about each thing that an inspection found. */
 export function chooseGuards(found: Inspection, grants: readonly Grant[], canHide: boolean, isWork: boolean): Guards {
   const top = found.target.path;
+  const isInPlace = isWork && !found.target.isFork;
   const guards: Guards = { rules: [], copies: new Map(), waived: [], refusal: undefined };
   const inside = grants.filter((grant) => isWithin(grant.path, top) && (isWork || grant.path !== top));
   const grantOf = (path: BytePath) => inside.find((grant) => isWithin(`${top}/${toText(path)}`, grant.path));
@@ -57,7 +58,7 @@ export function chooseGuards(found: Inspection, grants: readonly Grant[], canHid
 
   for (const [path, reason] of [
     ...found.secrets.map(([path]) => [path, SECRET] as const),
-    ...(isWork && !found.target.isFork ? found.scan.locked.map((path) => [path, LOCKED] as const) : []),
+    ...(isInPlace ? found.scan.locked.map((path) => [path, LOCKED] as const) : []),
   ]) {
     const grant = grantOf(path);
     if (!grant) close(path, reason);
@@ -68,7 +69,9 @@ export function chooseGuards(found: Inspection, grants: readonly Grant[], canHid
     if (grant?.access === "write") continue;
     if (grant && !canHide) guards.waived.push(grant.path);
     if (grant && canHide && grant.path !== top) continue;
-    if (!grant && isWork && !isLinkedForSpace(path)) close(path, LINKED);
+    // The user has named each file of any other folder as one to change, whatever other names it has.
+    if (!isWork && !grant && !isLinkedForSpace(path)) continue;
+    if (!grant && isInPlace && !isLinkedForSpace(path)) close(path, LINKED);
     else if (canHide && stat.size > LARGE_FILE) close(path, LINKED, "read");
     else guards.copies.set(path, stat);
   }

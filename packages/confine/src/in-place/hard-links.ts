@@ -1,6 +1,6 @@
 import { fchmodSync } from "node:fs";
-import { type BytePath, type Folder, replaceFile, type Stat, setOpenTime, writeAll } from "@paddock/sys";
-import { isRegenerated, liveVersion } from "@paddock/tree";
+import { type BytePath, type Folder, replaceFile, type Stat, setOpenTime } from "@paddock/sys";
+import { isRegenerated, liveVersion, writeChunks } from "@paddock/tree";
 
 /** Those of some files with several names that also have a name which is not among them. */
 export function linkedOutside(files: ReadonlyMap<BytePath, Stat>): Map<BytePath, Stat> {
@@ -19,7 +19,7 @@ export const isLinkedForSpace = (path: BytePath): boolean =>
 /** Replaces one name of a file by a copy, so that nothing written there reaches its other names. */
 export function separate(root: Folder, path: BytePath, stat: Stat): void {
   replaceFile(root, path, (fd) => {
-    for (const chunk of liveVersion(root, path, stat).chunks()) writeAll(fd, chunk);
+    writeChunks(fd, liveVersion(root, path, stat).chunks());
     fchmodSync(fd, stat.mode & 0o777);
     setOpenTime(fd, stat);
   });

@@ -11,13 +11,20 @@ const PROJECT_MARKS = [".git", ".hg", "package.json", "pyproject.toml", "Cargo.t
 const TOOLCHAIN_MARKS = ["pyvenv.cfg", "jmods", "pkg/tool", "conda-meta", "lib/rustlib"];
 const PREFIX_PARTS = ["lib", "lib64", "libexec", "include", "share"];
 
-export function isProgram(path: string): boolean {
+function isProgram(path: string): boolean {
   const check = () => {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
   };
   return existsSync(path) && unless([...MISSING, ...DENIED], check) === true;
 }
+
+const entriesOnPath = (path = ""): string[] => path.split(":").filter((entry) => isAbsolute(entry));
+
+export const findOnPath = (name: string, path: string | undefined): string | undefined =>
+  entriesOnPath(path)
+    .map((entry) => `${entry}/${name}`)
+    .find(isProgram);
 
 /** Opens what the programs on PATH, and `program`, need in order to run. Returns links for the sandbox's home. */
 export function findToolchains(host: Host, openings: Openings, program: string): Map<string, string> {
@@ -58,7 +65,8 @@ export function findToolchains(host: Host, openings: Openings, program: string):
     if (prefix === `${host.realHome}/.local`) {
       const real = openings.open(`${prefix}/lib`, REASON);
       if (real) homeLinks.set(".local/lib", real);
-    } else if (has(prefix, PROJECT_MARKS) || openings.isTooWide(prefix)) return;
+    } else if (dirname(prefix) === "/opt") openings.open(prefix, REASON, TOKEN_FILES);
+    else if (has(prefix, PROJECT_MARKS) || openings.isTooWide(prefix)) return;
     else if (has(prefix, TOOLCHAIN_MARKS)) {
       openings.open(prefix, REASON, TOKEN_FILES);
       openInterpreter(prefix);
@@ -97,11 +105,9 @@ export function findToolchains(host: Host, openings: Openings, program: string):
     }
   }
 
-  const entries = (host.env.PATH ?? "").split(":").filter((entry) => isAbsolute(entry));
-  for (const entry of entries) openPathEntry(entry);
+  for (const entry of entriesOnPath(host.env.PATH)) openPathEntry(entry);
   // A link in a system folder may lead into the home, and those folders are too large to search.
-  const candidates = program.includes("/") ? [program] : entries.map((entry) => `${entry}/${program}`);
-  const found = candidates.find((path) => isAbsolute(path) && isProgram(path));
-  if (found) openProgram(found);
+  const found = program.includes("/") ? program : findOnPath(program, host.env.PATH);
+  if (found && isAbsolute(found)) openProgram(found);
   return homeLinks;
 }

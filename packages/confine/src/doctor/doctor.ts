@@ -1,0 +1,21 @@
+import { columns, type ExitStatus, print, printable } from "@paddock/cli";
+import { realPath } from "@paddock/gitdir";
+import type { Tier } from "@paddock/sandbox";
+import { readUserFile } from "../home/registries.ts";
+import { findOnPath } from "../toolchains/find.ts";
+import { apparmorAdvice } from "./apparmor.ts";
+
+const RESTRICTION = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
+
+export async function doctor(tier: Tier): Promise<ExitStatus> {
+  print(`tier: ${tier.name} (${printable(tier.description)})\n\n`);
+  // It needs Node's network and process modules, which would slow every other start.
+  const { tryPromises }: typeof import("./trial.ts") = require("./trial.ts");
+  const outcomes = await tryPromises();
+  print(columns(outcomes.map(({ verdict, promise, claim }) => [verdict, `promise ${promise}`, claim])));
+  if (tier.name === "supervisor" && readUserFile(RESTRICTION)?.toString().trim() === "1") {
+    const bwrap = findOnPath("bwrap", process.env.PATH);
+    print(apparmorAdvice(bwrap && realPath(bwrap)));
+  }
+  return outcomes.some(({ verdict }) => verdict === "FAILED") ? 1 : 0;
+}

@@ -1,0 +1,40 @@
+import { nearPath, notice, shellWord, someOf } from "@paddock/cli";
+import { describeWork, type Fork, type Work } from "@paddock/forks";
+import { toText } from "@paddock/sys";
+import { holdsCredential } from "./credentials.ts";
+import { OPTION_FOR } from "./grants.ts";
+import type { Request } from "./request.ts";
+
+/** The call that goes back into a fork, with the same grants. The command's arguments were for this run alone. */
+function resumeLine(fork: Fork, { paths, variables, command, isDefaultCommand }: Request): string {
+  const withoutSecret = (text: string) =>
+    text.replace(/^([^=]*)=(.*)$/s, (all, name, value) => (holdsCredential(name, value) ? name : all));
+  return [
+    "confine",
+    ...(fork.name === undefined ? ["-d", nearPath(fork.path)] : ["-n", fork.name]),
+    ...(["write", "read", "socket"] as const).flatMap((access) =>
+      paths[access].flatMap((path) => [OPTION_FOR[access], path]),
+    ),
+    ...variables.flatMap((text) => ["-e", withoutSecret(text)]),
+    ...command.slice(0, isDefaultCommand ? 0 : 1),
+  ]
+    .map(shellWord)
+    .join(" ");
+}
+
+/** Says what a fork holds, how to take it, and how to go on. */
+export function tellWork(fork: Fork, work: Work, request: Request): void {
+  const path = shellWord(nearPath(fork.path));
+  const phrases = describeWork(work);
+  const changed = someOf(work.changes.map((change) => toText(change.path)));
+  const lines = [
+    changed && `changed:  ${changed}`,
+    changed && `review:   fsdiff ${path}`,
+    changed && `take:     fsdiff --apply ${path}`,
+    work.commits > 0 && `commits:  fsdiff --commits ${path} | git am`,
+    `resume:   ${resumeLine(fork, request)}`,
+    phrases.length === 0 && `remove:   fsfork --rm ${path}`,
+  ];
+  const state = phrases.length > 0 ? `has ${phrases.join(", ")}` : work.differs ? "has nothing new" : "is unchanged";
+  notice(`${path} ${state}`, ...lines.flatMap((line) => line || []));
+}
