@@ -17,11 +17,13 @@ export const claude: Agent = {
     "": "code",
     ...each("settings", "settings.json settings.local.json"),
     ...each("state", ".claude.json ~/.claude.json"),
-    ...each("scratch", "shell-snapshots session-env ide"),
+    ...each("scratch", "shell-snapshots session-env rm-guard backups plugins/store"),
+    ...each("scratch", "remote-settings.json policy-limits.json"),
     ...each(
       "data",
-      `.credentials.json history.jsonl projects sessions todos tasks plans file-history paste-cache image-cache
-       backups cache debug statsig telemetry usage-data stats-cache.json mcp-needs-auth-cache.json .last-cleanup`,
+      `.credentials.json history.jsonl projects sessions todos tasks plans agent-memory file-history paste-cache
+       image-cache cache ide debug logs feedback statsig telemetry usage-data stats-cache.json
+       mcp-needs-auth-cache.json .last-cleanup`,
     ),
   },
   projectFiles: {

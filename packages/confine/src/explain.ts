@@ -1,4 +1,4 @@
-import { columns, printable, shellWord, toJson } from "@paddock/cli";
+import { columns, printable, shellWord } from "@paddock/cli";
 import { explainSandbox, type Tier } from "@paddock/sandbox";
 import { looksSecret } from "./credentials.ts";
 import type { GuardedPlan } from "./in-place/guard-plan.ts";
@@ -30,6 +30,12 @@ export function explain({ place, policy, furnishings, dropped, refusal }: Guarde
     ),
     ...section("variables passed", [[Object.keys(policy.env).sort().join(" ")]]),
     ...section("variables dropped (-e NAME passes one)", [...dropped].sort()),
-    `set-up\n${toJson(explainSandbox(tier, { ...policy, env, command }))}`,
+    ...section(
+      "set-up",
+      Object.entries(explainSandbox(tier, { ...policy, env, command })).map(([layer, data]) => [
+        layer,
+        JSON.stringify(data),
+      ]),
+    ),
   ].join("\n");
 }
