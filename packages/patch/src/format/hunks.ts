@@ -3,23 +3,31 @@ import { NEWLINE, sliceLines, startOf, type Text } from "../lines/text.ts";
 import { BATCH, type Piece } from "./pieces.ts";
 
 const MAX_HEADING = 80;
+const NO_NEWLINE = "\n\\ No newline at end of file\n";
 
-/** Lines, each after `sign`. */
-function* signedLines(sign: string, text: Text, from: number, to: number): Generator<Piece> {
+const sizeOf = (text: Text, from: number, to: number): number => startOf(text, to) - startOf(text, from);
+
+/** Lines, each after `sign`. They are few enough to be a string. */
+function signed(sign: string, text: Text, from: number, to: number): string {
+  if (from === to) return "";
+  const lines = text.bytes.toString("latin1", startOf(text, from), startOf(text, to));
+  const isEnded = lines.endsWith("\n");
+  const inner = isEnded ? lines.slice(0, -1) : lines;
+  return sign + (to - from > 1 ? inner.replaceAll("\n", `\n${sign}`) : inner) + (isEnded ? "\n" : NO_NEWLINE);
+}
+
+/** The same for any number of lines, of any length. */
+function* signedInPieces(sign: string, text: Text, from: number, to: number): Generator<Piece> {
   for (let line = from; line < to; ) {
     const first = line++;
-    while (line < to && startOf(text, line + 1) - startOf(text, first) < BATCH) line++;
-    if (line === first + 1) {
-      yield sign;
-      yield sliceLines(text, first, line);
+    while (line < to && sizeOf(text, first, line + 1) < BATCH) line++;
+    if (sizeOf(text, first, line) < BATCH) {
+      yield signed(sign, text, first, line);
     } else {
-      const lines = text.bytes.toString("latin1", startOf(text, first), startOf(text, line) - 1);
-      yield sign +
-        lines.replaceAll("\n", `\n${sign}`) +
-        String.fromCharCode(text.bytes[startOf(text, line) - 1] as number);
+      const longLine = sliceLines(text, first, line);
+      yield* [sign, longLine, longLine.at(-1) === NEWLINE ? "" : NO_NEWLINE];
     }
   }
-  if (from < to && to === text.count && text.bytes.at(-1) !== NEWLINE) yield "\n\\ No newline at end of file\n";
 }
 
 const startsName = (byte: number): boolean => ((byte | 32) >= 97 && (byte | 32) <= 122) || byte === 95 || byte === 36;
@@ -52,16 +60,26 @@ export function* hunks(old: Text, fresh: Text, edits: readonly Edit[], context: 
     const freshTo = to + editAt(last).freshTo - editAt(last).to;
     heading = headingIn(old, searched, from) ?? heading;
     searched = from;
-    yield `@@ -${range(from, to)} +${range(freshFrom, freshTo)} @@${heading}\n`;
+    let pending = `@@ -${range(from, to)} +${range(freshFrom, freshTo)} @@${heading}\n`;
 
-    let line = from;
-    for (let at = first; at <= last; at++) {
-      const edit = editAt(at);
-      yield* signedLines(" ", old, line, edit.from);
-      yield* signedLines("-", old, edit.from, edit.to);
-      yield* signedLines("+", fresh, edit.freshFrom, edit.freshTo);
-      line = edit.to;
+    for (let at = first, line = from; at <= last + 1; line = editAt(Math.min(at++, last)).to) {
+      // An empty edit at the hunk's end brings in its last context.
+      const edit = at > last ? { from: to, to, freshFrom: freshTo, freshTo } : editAt(at);
+      const runs = [
+        [" ", old, line, edit.from],
+        ["-", old, edit.from, edit.to],
+        ["+", fresh, edit.freshFrom, edit.freshTo],
+      ] as const;
+      for (const [sign, text, start, end] of runs) {
+        if (pending.length + sizeOf(text, start, end) < BATCH) {
+          pending += signed(sign, text, start, end);
+        } else {
+          yield pending;
+          yield* signedInPieces(sign, text, start, end);
+          pending = "";
+        }
+      }
     }
-    yield* signedLines(" ", old, line, to);
+    yield pending;
   }
 }

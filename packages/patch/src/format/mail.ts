@@ -2,7 +2,7 @@ import { toBytePath } from "@paddock/sys";
 import type { Change } from "@paddock/tree";
 import { readText } from "../lines/text.ts";
 import { type PatchOptions, patchPieces } from "./patch.ts";
-import { inBatches, type Piece } from "./pieces.ts";
+import { inBatches, type Piece, wholeOrBroken } from "./pieces.ts";
 
 /** The text fields come from a hostile repository. */
 export interface MailCommit {
@@ -51,7 +51,8 @@ const quotedPrintable = (text: string): string => text.replaceAll("=", "=3D").re
 function* mailPieces(commit: MailCommit, options: PatchOptions): Generator<Piece> {
   const { subject, body } = splitMessage(commit.message);
   // Unless they are encoded, git strips a CR from each line and starts a new mail at `From `.
-  const isEncoded = body.some((line) => STARTS_MAIL.test(line)) || commit.changes.some(holdsReturn);
+  const isEncoded =
+    !options.forReader && (body.some((line) => STARTS_MAIL.test(line)) || commit.changes.some(holdsReturn));
   const lines = [
     `From ${commit.id.replace(/[^0-9a-f]/g, "")} Mon Sep 17 00:00:00 2001`,
     `From: ${sender(commit)}`,
@@ -77,4 +78,4 @@ function* allMailPieces(commits: Iterable<MailCommit>, options: PatchOptions): G
 
 /** The commits as a mailbox for `git am`, less those without changes, at which it would stop. */
 export const mailChunks = (commits: Iterable<MailCommit>, options: PatchOptions = {}): Iterable<Buffer> =>
-  inBatches(allMailPieces(commits, options));
+  wholeOrBroken(allMailPieces(commits, options));

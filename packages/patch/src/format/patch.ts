@@ -6,7 +6,7 @@ import { readTexts, type Text } from "../lines/text.ts";
 import { type Paired, pairRenames } from "../renames.ts";
 import { binaryPatch } from "./binary.ts";
 import { hunks } from "./hunks.ts";
-import { inBatches, type Piece } from "./pieces.ts";
+import { type Piece, wholeOrBroken } from "./pieces.ts";
 import { quotePath } from "./quote.ts";
 
 export interface PatchOptions {
@@ -16,8 +16,8 @@ export interface PatchOptions {
   prefix?: BytePath;
   /** That of the repository that takes the patch, which checks binary files by it. */
   objectFormat?: ObjectFormat;
-  /** For a reader: a binary change is only named, and such a patch does not apply. */
-  omitBinary?: boolean;
+  /** Nothing is encoded, and a binary change is only named. Such a patch may not apply. */
+  forReader?: boolean;
 }
 
 /** Enough for `git apply --3way` to find a blob in a large repository. */
@@ -34,7 +34,7 @@ function modeLines({ before, after }: Change): string {
 }
 
 function* filePatch(change: Paired, options: PatchOptions): Generator<Piece> {
-  const { context = 3, prefix = "", objectFormat, omitBinary } = options;
+  const { context = 3, prefix = "", objectFormat, forReader } = options;
   const { before, after, renamed } = change;
   const [oldPath, path] = [childPath(prefix, renamed?.from ?? change.path), childPath(prefix, change.path)];
   const [oldName, name] = [quotePath(`a/${oldPath}`), quotePath(`b/${path}`)];
@@ -50,10 +50,10 @@ function* filePatch(change: Paired, options: PatchOptions): Generator<Piece> {
   const ids = [idOf(before, texts?.[0]), idOf(after, texts?.[1])];
   if (ids[0] === ids[1]) return;
   const keptMode = after && modeLines(change) === "" ? ` ${octalMode(after)}` : "";
-  yield `index ${ids.map((id) => (texts || omitBinary ? id.slice(0, SHORT_ID) : id)).join("..")}${keptMode}\n`;
+  yield `index ${ids.map((id) => (texts || forReader ? id.slice(0, SHORT_ID) : id)).join("..")}${keptMode}\n`;
 
   const labels = [before ? oldName : "/dev/null", after ? name : "/dev/null"];
-  if (!texts) return yield* omitBinary ? [`Binary files ${labels.join(" and ")} differ\n`] : binaryPatch(before, after);
+  if (!texts) return yield* forReader ? [`Binary files ${labels.join(" and ")} differ\n`] : binaryPatch(before, after);
   const edits = findEdits(...texts);
   // The tab tells patch(1) where a name with a space ends.
   const [oldLabel, label] = labels.map((label) => (label.includes(" ") ? `${label}\t` : label));
@@ -74,4 +74,4 @@ export function* patchPieces(changes: readonly Change[], options: PatchOptions):
 
 /** The changes as a patch for `git apply`. Files are read one at a time, as the chunks are asked for. */
 export const patchChunks = (changes: readonly Change[], options: PatchOptions = {}): Iterable<Buffer> =>
-  inBatches(patchPieces(changes, options));
+  wholeOrBroken(patchPieces(changes, options));

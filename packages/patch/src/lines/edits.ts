@@ -1,3 +1,4 @@
+import { makeRoom } from "../memory.ts";
 import { numberLines, type Stretch } from "./numbering.ts";
 import { findMatches } from "./search.ts";
 import { type Side, slideRuns } from "./slide.ts";
@@ -13,6 +14,9 @@ export interface Edit {
 
 /** Lines of the common ends that stay in play, as room for an edit to slide in. */
 const MARGIN = 40;
+/** From this many lines on, the tables of one stage are worth freeing before the next. */
+const LONG = 200_000;
+const TABLE_BYTES_PER_LINE = 20;
 
 /** The largest count up to `most` for which the lines from each smaller count up to it are alike. */
 function countAlike(most: number, areAlike: (from: number, to: number) => boolean): number {
@@ -83,7 +87,10 @@ export function findEdits(oldText: Text, freshText: Text): Edit[] {
   }
   const numbers = numberLines(oldPart, freshPart);
   const [old, fresh] = [sideOf(oldPart, numbers[0]), sideOf(freshPart, numbers[1])];
+  const lines = numbers[0].length + numbers[1].length;
+  if (lines > LONG) makeRoom(lines * TABLE_BYTES_PER_LINE);
   markKept(old, fresh);
+  if (lines > LONG) makeRoom(lines * TABLE_BYTES_PER_LINE);
 
   const edits: Edit[] = [];
   for (let oldAt = 0, freshAt = 0; oldAt < old.kept.length || freshAt < fresh.kept.length; oldAt++, freshAt++) {

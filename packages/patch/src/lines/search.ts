@@ -6,6 +6,8 @@ export type OnMatch = (oldAt: number, freshAt: number, length: number) => void;
 
 // The library's search takes time by the square of the edits, so longer scripts are cut at anchors first.
 const MAX_EDITS = 200;
+// It also makes several copies of what it is given.
+const MAX_LENGTH = 40_000;
 const MAX_DEPTH = 6;
 // Where every line repeats, as in a table of few values, a run of lines may still be unique.
 const ANCHOR_WIDTHS = [1, 6, 32];
@@ -13,7 +15,7 @@ const ANCHOR_WIDTHS = [1, 6, 32];
 /** Finds what two sequences have in common: the most there is where they are close, and much of it where not. */
 export function findMatches(old: Int32Array, fresh: Int32Array, onMatch: OnMatch): void {
   function searchExactly(oldAt: number, oldEnd: number, freshAt: number, freshEnd: number): boolean {
-    if (Math.abs(oldEnd - oldAt - (freshEnd - freshAt)) > MAX_EDITS) return false;
+    if (oldEnd - oldAt > MAX_LENGTH || Math.abs(oldEnd - oldAt - (freshEnd - freshAt)) > MAX_EDITS) return false;
     const parts = diffArrays(listOf(old, oldAt, oldEnd), listOf(fresh, freshAt, freshEnd), {
       maxEditLength: MAX_EDITS,
     });
@@ -26,10 +28,11 @@ export function findMatches(old: Int32Array, fresh: Int32Array, onMatch: OnMatch
   }
 
   function searchInSlices(oldAt: number, oldLength: number, freshAt: number, freshLength: number): void {
-    const slices = Math.ceil((oldLength + freshLength) / (MAX_EDITS / 2));
+    const length = oldLength + freshLength;
+    const slices = Math.ceil(length / (length > MAX_LENGTH ? MAX_LENGTH / 2 : MAX_EDITS / 2));
     const oldCut = (slice: number) => oldAt + Math.floor((oldLength * slice) / slices);
     const freshCut = (slice: number) => freshAt + Math.floor((freshLength * slice) / slices);
-    for (let at = 0; at < slices; at++) searchExactly(oldCut(at), oldCut(at + 1), freshCut(at), freshCut(at + 1));
+    for (let at = 0; at < slices; at++) search(oldCut(at), oldCut(at + 1), freshCut(at), freshCut(at + 1), MAX_DEPTH);
   }
 
   function search(oldAt: number, oldEnd: number, freshAt: number, freshEnd: number, depth: number): void {

@@ -1,4 +1,5 @@
 import { CHUNK, type Version } from "@paddock/tree";
+import { makeRoom } from "../memory.ts";
 
 /** Three texts and their line tables are in memory at once. Past either limit a file counts as binary. */
 export const MAX_TEXT_BYTES = 24 * 2 ** 20;
@@ -39,7 +40,9 @@ export function splitLines(bytes: Buffer): Text | undefined {
 /** The lines of a version, of which an absent one has none. Undefined where it is binary or too large. */
 export function readText(version: Version | undefined): Text | undefined {
   if (version && version.size > MAX_TEXT_BYTES) return undefined;
-  let bytes: Buffer = Buffer.allocUnsafe(version && version.size > CHUNK ? version.size : 0);
+  const isLarge = version !== undefined && version.size > CHUNK;
+  if (isLarge) makeRoom(version.size);
+  let bytes: Buffer = Buffer.allocUnsafe(isLarge ? version.size : 0);
   let filled = 0;
   for (const chunk of version?.chunks() ?? []) {
     if (chunk.includes(0)) return undefined;

@@ -1,0 +1,68 @@
+import { realpathSync } from "node:fs";
+import { count, Failure, nearPath, notice, shellWord, someOf } from "@paddock/cli";
+import { type Fork, findChanges } from "@paddock/forks";
+import { type BytePath, Folder, isWithin, MISSING, toText, unless } from "@paddock/sys";
+import type { Change } from "@paddock/tree";
+import { compareFolders } from "./compare-folders.ts";
+import { pathFilter } from "./path-filter.ts";
+
+const LEFT_OUT = ["ignored", "withheld", "reverted", "unreadable"] as const;
+
+type Found = { changes: Change[] } & Record<(typeof LEFT_OUT)[number], BytePath[]>;
+
+export interface Comparison extends Found {
+  fork?: Fork;
+  /** The folder that a patch is meant for, where that is known. */
+  target: string | undefined;
+  whenEmpty: string;
+}
+
+export const forkWord = (fork: Fork): string => shellWord(nearPath(fork.path));
+
+function narrowed(found: Found, operands: string[], roots: string[]): Found {
+  if (operands.length === 0) return found;
+  const paths = found.changes.map(({ path }) => path);
+  const { isChosen, leadsToChosen } = pathFilter(operands, roots, paths);
+  const chosen = { ...found, changes: found.changes.filter(({ path }) => isChosen(path)) };
+  for (const kind of LEFT_OUT) chosen[kind] = found[kind].filter((path) => isChosen(path) || leadsToChosen(path));
+  return chosen;
+}
+
+export function compareFork(fork: Fork, paths: string[], all: boolean): Comparison {
+  const found = narrowed(findChanges(fork, { all }), paths, [fork.path, fork.source]);
+  const whenEmpty = `${nearPath(fork.path)}: no changes ${all ? "" : "to take "}${paths.length > 0 ? "there" : ""}`;
+  return { ...found, fork, target: fork.source, whenEmpty: whenEmpty.trimEnd() };
+}
+
+function openOperand(path: string): Folder {
+  const folder = unless(MISSING, () => Folder.open(path));
+  if (folder) return folder;
+  throw new Failure(
+    path,
+    "no such folder",
+    "two operands are two folders to compare; to choose paths, put -- before them",
+  );
+}
+
+export function compareOldNew(oldPath: string, newPath: string, paths: string[]): Comparison {
+  const found = compareFolders(openOperand(oldPath), openOperand(newPath));
+  const roots = [realpathSync.native(newPath), realpathSync.native(oldPath)];
+  return {
+    ...narrowed({ ...found, ignored: [], withheld: [], reverted: [] }, paths, roots),
+    // Run inside one of the two, the patch is for that one: forwards or, with `git apply -R`, backwards.
+    target: roots.toSorted((a, b) => b.length - a.length).find((root) => isWithin(process.cwd(), root)),
+    whenEmpty: "no changes",
+  };
+}
+
+/** Names on standard error what differs, or may, and is not among the changes. */
+export function reportLeftOut({ ignored, withheld, reverted, unreadable }: Found): void {
+  function report(paths: BytePath[], what: string, ...nextStep: string[]): void {
+    if (paths.length > 0)
+      notice(`left out ${count(paths.length, "path")} ${what}: ${someOf(paths.map(toText))}`, ...nextStep);
+  }
+  report(ignored, "that git ignores");
+  report(withheld, "from which git could run code");
+  report(reverted, "whose changes you took and then undid", "--all brings them back");
+  report(unreadable, "that cannot be read", "the changes are incomplete: allow reading with chmod, then try again");
+}

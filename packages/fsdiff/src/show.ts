@@ -1,0 +1,34 @@
+import { isTerminal, print, wantsColour } from "@paddock/cli";
+import { offerChanges } from "@paddock/forks";
+import { pairRenames, patchChunks } from "@paddock/patch";
+import { type Comparison, forkWord } from "./comparison.ts";
+import { destinationOf, refuseLosingPipe } from "./destination.ts";
+import { jsonListing, nameStatus, statListing } from "./listings.ts";
+import { page } from "./pager.ts";
+import { readerView } from "./reader-view.ts";
+
+export const FORMS = ["stat", "name-status", "json"] as const;
+
+export interface Display {
+  /** A patch, where none is named. */
+  form: (typeof FORMS)[number] | undefined;
+  context: number;
+  usePager: boolean;
+}
+
+const LISTINGS = { stat: statListing, "name-status": nameStatus, json: jsonListing };
+
+export async function showChanges(comparison: Comparison, { form, context, usePager }: Display): Promise<void> {
+  const { changes, fork, target } = comparison;
+  if (changes.length === 0 && form !== "json") return;
+  if (form) {
+    const listing = LISTINGS[form](pairRenames(changes), wantsColour(1));
+    return page([listing], usePager && form !== "json" && isTerminal(1));
+  }
+  const destination = target === undefined ? undefined : destinationOf(target);
+  const options = { ...destination, context };
+  if (isTerminal(1))
+    return page(readerView(patchChunks(changes, { ...options, forReader: true }), wantsColour(1)), usePager);
+  if (destination) refuseLosingPipe(destination, changes, fork && `fsdiff --apply ${forkWord(fork)}`);
+  for (const chunk of patchChunks(fork ? offerChanges(fork, changes) : changes, options)) print(chunk);
+}

@@ -1,0 +1,21 @@
+const CROWDED = 120e6;
+const CHECK_EVERY = 12e6;
+
+let unchecked = 0;
+let collect: (() => void) | undefined;
+
+/**
+ * To be called around the use of many `bytes`. V8 frees dead buffers only once they have grown by 64 MB or more,
+ * which with large files one after another would double the memory in use.
+ */
+export function makeRoom(bytes: number): void {
+  unchecked += bytes;
+  if (unchecked < CHECK_EVERY) return;
+  unchecked = 0;
+  if (process.memoryUsage.rss() < CROWDED) return;
+  if (!collect) {
+    require("node:v8").setFlagsFromString("--expose-gc");
+    collect = require("node:vm").runInNewContext("gc") as () => void;
+  }
+  collect();
+}
