@@ -8,6 +8,8 @@ const freeActions = native("int posix_spawn_file_actions_destroy(void *)");
 const initAttributes = native("int posix_spawnattr_init(void *)");
 const setFlags = native("int posix_spawnattr_setflags(void *, short)");
 const setMask = native("int posix_spawnattr_setsigmask(void *, void *)");
+const setDefaults = native("int posix_spawnattr_setsigdefault(void *, void *)");
+const POSIX_SPAWN_SETSIGDEF = 4;
 const POSIX_SPAWN_SETSIGMASK = 8;
 
 export interface Program {
@@ -35,7 +37,8 @@ export function spawn({ file, argv, env }: Program, { descriptors = [], blocksSi
   initActions(actions);
   for (const [from, to] of descriptors) addDup(actions, from, to);
   initAttributes(attributes);
-  setFlags(attributes, POSIX_SPAWN_SETSIGMASK);
+  setFlags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+  setDefaults(attributes, Buffer.alloc(128, 0xff));
   setMask(attributes, Buffer.alloc(128, blocksSignals ? 0xff : 0));
   const pid = Buffer.alloc(4);
   const error = posixSpawn(pid, file, actions, attributes, stringList(argv), environment(env));

@@ -38,6 +38,16 @@ function anchorsFor(rule: LiveRule): string[] {
   return anchors;
 }
 
+/** A folder on the way from /tmp to an open path. Left writable, it would take files and lose them at the end. */
+function waysThrough({ rules, privateFolders }: Layout): string[] {
+  const ways = privateFolders.flatMap((folder) =>
+    rules
+      .filter(({ path, outer }) => !outer && isWithin(dirname(dirname(path)), folder))
+      .map(({ path }) => path.slice(0, path.indexOf("/", folder.length + 1))),
+  );
+  return [...new Set(ways)];
+}
+
 /** The links that no mount brings along. */
 function linkSteps({ rules, links }: Layout): Step[] {
   const targets = new Map(links.map(({ path, target }) => [path, target]));
@@ -50,15 +60,18 @@ function linkSteps({ rules, links }: Layout): Step[] {
 /** The arguments with which bwrap builds a root that holds the open paths and nothing else. */
 export function mountArguments(layout: Layout): string[] {
   const { rules, privateFolders, isRoot } = layout;
+  const ways = waysThrough(layout);
   const steps = [
     step("/proc", "--proc"),
     step("/dev", "--dev"),
     ...privateFolders.map((path) => step(path, "--perms", path.endsWith("/tmp") ? "1777" : "0700", "--tmpfs")),
+    ...ways.map((path) => step(path, "--tmpfs")),
     ...[...new Set(rules.flatMap(anchorsFor))].map((path) => step(path, "--bind", path)),
     ...rules.flatMap(mountFor),
     ...linkSteps(layout),
   ].sort((a, b) => a.path.length - b.path.length);
   const sealed = [
+    ...ways,
     ...rules.filter((rule) => rule.access === "hidden" && rule.isFolder).map((rule) => rule.path),
     ...(rules[0]?.path === "/" ? [] : ["/"]),
     // Root needs no capability to change the kernel's settings there, nor the modes of its files.
