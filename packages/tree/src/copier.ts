@@ -1,4 +1,4 @@
-import { createHash, type Hash } from "node:crypto";
+import type { Hash } from "node:crypto";
 import { fchmodSync, ftruncateSync } from "node:fs";
 import {
   type BytePath,
@@ -202,7 +202,9 @@ export class Copier {
   }
 
   private newHash(): Hash | undefined {
-    return this.settings.digest ? createHash("sha256") : undefined;
+    if (!this.settings.digest) return undefined;
+    const { createHash }: typeof import("node:crypto") = require("node:crypto");
+    return createHash("sha256");
   }
 
   private begin(path: BytePath, { mode, size, mtime, mtimeRest, ctime, inode }: Stat): Copied {
