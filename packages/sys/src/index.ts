@@ -2,6 +2,7 @@ export * from "./at-calls.ts";
 export * from "./blocks.ts";
 export * from "./byte-path.ts";
 export * from "./descriptor.ts";
+export * from "./durable.ts";
 export * from "./folder.ts";
 export * from "./libc.ts";
 export * from "./lock.ts";

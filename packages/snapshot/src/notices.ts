@@ -1,0 +1,69 @@
+import { count, formatSize, notice, shellWord, someOf, toFailure } from "@paddock/cli";
+import { type Journal, type Place, type Pruned, placeToRead, type Taken, WIPE_KEPT_DAYS } from "@paddock/store";
+import { type BytePath, toText, unless } from "@paddock/sys";
+
+/** A line, and the lines below it. */
+export type Notice = [string, ...string[]];
+
+const MOST_NAMED = 20;
+
+export const tell = (notices: Iterable<Notice>): void => {
+  for (const lines of notices) notice(...lines);
+};
+
+export const sayWaiting = (): void => notice("waiting for another snapshot command to finish with the store");
+
+export function failureNotice(error: unknown): Notice {
+  const { message, nextStep } = toFailure(error);
+  return [message, ...(nextStep?.split("\n") ?? [])];
+}
+
+/** One to a line, up to a screenful. */
+export const named = (lines: string[]): string[] =>
+  lines.length > MOST_NAMED + 1 ? [...lines.slice(0, MOST_NAMED), `and ${lines.length - MOST_NAMED} more`] : lines;
+
+/** A command that works on `place` when it is pasted here. */
+export function commandFor(place: Place, ...words: string[]): string {
+  const here = unless(["ENOENT"], () => process.cwd());
+  const isPlain = here === place.source && placeToRead({ here }).store === place.store;
+  return `\`${["snapshot", ...words, ...(isPlain ? [] : ["--to", place.store])].map(shellWord).join(" ")}\``;
+}
+
+export function interruptedNotices(place: Place, journal: Journal | undefined): Notice[] {
+  if (!journal) return [];
+  const paths = journal.paths.map((path) => `${place.source}/${toText(path)}`);
+  return [["a restore was interrupted", `finish it with ${commandFor(place, "restore", journal.snapshot, ...paths)}`]];
+}
+
+export function prunedNotices({ excess, stuck }: Pruned): Notice[] {
+  const notices = stuck.map((message): Notice => [`cannot delete ${message}`]);
+  if (excess > 0) notices.push([`the snapshots that must be kept take ${formatSize(excess)} more than --max-size`]);
+  return notices;
+}
+
+/** Sockets and FIFOs hold no data, so leaving them out loses nothing. */
+export const unsavedIn = ({ missed }: Taken) => missed.filter(({ reason }) => reason !== "special");
+
+/** All that the user should know of a round, apart from its path. */
+export function takenNotices(place: Place, taken: Taken): Notice[] {
+  const { wipe, unsteady, mended, damagedManifest } = taken;
+  const notices: Notice[] = taken.unusedRules.map(({ path, problem }) => [`${toText(path)}: ${problem}; not used`]);
+  const some = (paths: BytePath[]) => someOf(paths.map(toText));
+  const special = taken.missed.filter(({ reason }) => reason === "special").map(({ path }) => path);
+  const unsaved = unsavedIn(taken).map(({ path, reason }) => `${toText(path)}: ${reason}`);
+  const verify = `${commandFor(place, "verify")} names the damage in older snapshots`;
+  if (taken.isNew && special.length > 0) notices.push([`left out sockets, FIFOs and devices: ${some(special)}`]);
+  if (unsteady.length > 0) notices.push([`kept changing, and saved as last read: ${some(unsteady)}`]);
+  if (mended.length > 0) notices.push([`damaged in the snapshot before, and copied again: ${some(mended)}`, verify]);
+  if (damagedManifest) notices.push([`${damagedManifest} is damaged, so everything was copied again`, verify]);
+  if (unsaved.length > 0) notices.push([`${count(unsaved.length, "path")} could not be saved:`, ...named(unsaved)]);
+  if (wipe) {
+    const loss = wipe.lost > 0 ? `${wipe.lost} of ${count(wipe.of, "file")}` : "the repository or all files";
+    notices.push([
+      `mass deletion: ${loss} gone, emptied or newly excluded`,
+      `${wipe.before}, the last snapshot before it, is kept for ${WIPE_KEPT_DAYS} days`,
+      `go back with ${commandFor(place, "restore", "before-wipe")}`,
+    ]);
+  }
+  return [...notices, ...prunedNotices(taken.pruned), ...interruptedNotices(place, taken.interrupted)];
+}

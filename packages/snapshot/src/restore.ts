@@ -1,0 +1,113 @@
+import {
+  count,
+  type ExitStatus,
+  Failure,
+  formatAge,
+  nearPath,
+  notice,
+  print,
+  printable,
+  shellWord,
+  withProgress,
+} from "@paddock/cli";
+import {
+  absolutePath,
+  belongTogether,
+  type Left,
+  type Place,
+  type Restored,
+  restoreSnapshot,
+  type Step,
+} from "@paddock/store";
+import { toText } from "@paddock/sys";
+import { isHereGone, pathInSource } from "./arguments.ts";
+import type { Request } from "./command.ts";
+import { requireWhen } from "./list.ts";
+import { commandFor, type Notice, named, sayWaiting, tell } from "./notices.ts";
+
+const DONE: Record<Step["action"], string> = {
+  create: "brought back",
+  replace: "replaced",
+  adjust: "reset in mode or time",
+  remove: "removed",
+};
+
+/** What to say before the paths that were left for a reason, and after them. */
+const LEFT: Record<Left["reason"], [string, string]> = {
+  excluded: ["left as they are, because they are excluded now", "restore again once they are not, or use --into"],
+  unsaved: [
+    "left as they are, because they could not be saved first",
+    "make them readable, stop what writes to them, and restore again",
+  ],
+  occupied: ["left as they are, because something else is there", "move that away, or restore into an empty folder"],
+  damaged: ["not restored, because the snapshot's copy is damaged", "`snapshot list PATH` shows other versions"],
+  failed: ["not restored", "mend that, and restore again"],
+};
+
+const stepLine = ({ action, path, isFolder }: Step): string =>
+  `${action.padEnd(7)} ${printable(toText(path) || ".")}${isFolder ? "/" : ""}\n`;
+
+function leftNotices({ left }: Restored): Notice[] {
+  return Object.entries(LEFT).flatMap(([reason, [before, after]]): Notice[] => {
+    const paths = left.filter((one) => one.reason === reason);
+    const lines = paths.map(({ path, problem }) => `  ${toText(path) || "."}${problem ? `: ${problem}` : ""}`);
+    return lines.length > 0 ? [[`${before}:`, ...named(lines), after]] : [];
+  });
+}
+
+function outcomeNotice({ snapshot, target, steps, left }: Restored, isDryRun: boolean): Notice {
+  const from = `${snapshot.name} (${formatAge(Date.now() - snapshot.time)} old)`;
+  if (steps.length === 0)
+    return [left.length > 0 ? `nothing was restored from ${from}` : `nothing differs from ${from}`];
+  if (isDryRun) return [`would change ${count(steps.length, "path")} in ${target} to match ${from}`];
+  const counts = Object.entries(DONE).flatMap(([action, words]) => {
+    const number = steps.filter((step) => step.action === action).length;
+    return number > 0 ? [`${number} ${words}`] : [];
+  });
+  return [`restored ${target} from ${from}`, counts.join(", ")];
+}
+
+function afterNotices(place: Place, restored: Restored, typed: string[]): Notice[] {
+  const { snapshot, spared, undo, wasFull, wasChecked, steps } = restored;
+  const inSource = (path: string) => nearPath(`${place.source}/${toText(path)}`);
+  const notices = spared.slice(0, 5).map((git): Notice => {
+    const step = `restore it too with ${commandFor(place, "restore", snapshot.name, inSource(git))}`;
+    return [`left ${toText(git)} alone, since it looks intact`, ...(spared.length === 1 ? [step] : [])];
+  });
+  if (!wasChecked) notices.push([`${snapshot.name} has no recorded hashes, so its files were not checked`]);
+  if (wasFull)
+    notices.push(["the store has no room to save the present state, so only what it already holds was overwritten"]);
+  const isUndoPartial = typed.length > 0 || !undo;
+  if (undo && steps.length > 0) {
+    notices.push([
+      `the state before is saved as ${undo}`,
+      ...(isUndoPartial ? [] : [`undo with ${commandFor(place, "restore", undo)}`]),
+    ]);
+  }
+  return notices;
+}
+
+export async function restore({ call, operands: [when, ...typed], where, place }: Request): Promise<ExitStatus> {
+  const { into, "dry-run": dryRun } = call.options;
+  const options = {
+    when: requireWhen("restore", when),
+    paths: typed.map((path) => pathInSource(place, where, path)),
+    into: into === undefined ? undefined : absolutePath(where.here, into),
+    dryRun,
+  };
+  if (into === undefined && where.source === undefined && !belongTogether(place)) {
+    throw new Failure(place.store, "does not say which folder it is of", "name that with -C, or use --into");
+  }
+  const restored = await withProgress("restoring", (progress) =>
+    restoreSnapshot(place, { ...options, progress, onWait: sayWaiting }),
+  );
+  if (dryRun) print(restored.steps.map(stepLine).join(""));
+  tell([outcomeNotice(restored, dryRun), ...afterNotices(place, restored, typed), ...leftNotices(restored)]);
+  if (!dryRun && into === undefined && isHereGone()) {
+    notice(
+      "this shell is still in the folder that was deleted",
+      `enter the new one with \`cd ${shellWord(place.source)}\``,
+    );
+  }
+  return restored.left.length > 0 ? 1 : 0;
+}

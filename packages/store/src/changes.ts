@@ -1,0 +1,63 @@
+import { type BytePath, type Folder, isFile, isFolder, startWriteback, withFd } from "@paddock/sys";
+import { sameAt } from "./contents.ts";
+import type { Edits, Manifest } from "./manifest.ts";
+import { attempt, type Scan } from "./scan.ts";
+import type { Seen } from "./sighting.ts";
+
+/** The snapshot that the next one builds on. */
+export interface Base {
+  folder: Folder;
+  manifest: Manifest;
+}
+
+export interface Changes {
+  /** The files and links to copy, by their place in the scan. */
+  toCopy: Map<BytePath, number>;
+  /** What is known without copying: the folders, and what is no longer there. */
+  edits: Edits;
+  /** The files that are there, but cannot be opened. */
+  unopened: Set<BytePath>;
+  /** A folder's time moves whenever a lock file comes and goes, so that alone is not worth a snapshot. */
+  isWorthSaving: boolean;
+}
+
+const looksSame = (a: Seen, b: Seen): boolean => a.mode === b.mode && a.size === b.size && a.mtime === b.mtime;
+
+/** Holds against the base all that a scan could not vouch for, and the `suspects`. */
+export function findChanges(source: Folder, scan: Scan, base: Base | undefined, suspects: Set<BytePath>): Changes {
+  const { seen } = scan;
+  const changes: Changes = { toCopy: new Map(), edits: new Map(), unopened: new Set(), isWorthSaving: false };
+  function remove(path: BytePath): void {
+    if (!base?.manifest.get(path)) return;
+    changes.edits.set(path, undefined);
+    changes.isWorthSaving = true;
+  }
+
+  for (const path of scan.gone) remove(path);
+  for (const index of new Set(scan.touched.concat(seen.placesOf(suspects)))) {
+    const [path, now] = [seen.paths[index] as BytePath, seen.at(index)];
+    const was = base?.manifest.get(path);
+    if (isFolder(now)) {
+      if (was?.mode === now.mode && was.mtime === now.mtime) continue;
+      changes.edits.set(path, { mode: now.mode, size: 0, mtime: now.mtime, digest: "", born: 0, space: 0 });
+      changes.isWorthSaving ||= was?.mode !== now.mode;
+      continue;
+    }
+    // A file that stays unreadable must not cost every round a tree of links, so that is found out here.
+    const trouble = base && isFile(now) && attempt(() => withFd(source.openFile(path).fd, startWriteback));
+    if (trouble) {
+      scan.missed.push({ path, reason: trouble });
+      changes.unopened.add(path);
+      seen.doubt(index);
+      remove(path);
+    } else if (!base || !was || !looksSame(was, now) || !sameAt(source, base.folder, path)) {
+      changes.toCopy.set(path, index);
+      changes.isWorthSaving = true;
+    }
+  }
+  // The next snapshot must still learn of the folder times that were passed over.
+  if (!changes.isWorthSaving) {
+    for (const index of scan.touched) if (changes.edits.has(seen.paths[index] as BytePath)) seen.doubt(index);
+  }
+  return changes;
+}

@@ -1,0 +1,14 @@
+export { problemWithPattern } from "./exclusions.ts";
+export * from "./find.ts";
+export type { Journal } from "./journal.ts";
+export * from "./locate.ts";
+export type { Pruned } from "./prune.ts";
+export * from "./repeat.ts";
+export * from "./restore.ts";
+export type { Left, Step } from "./restore-plan.ts";
+export * from "./round.ts";
+export { DEFAULT_SETTINGS, type Settings } from "./settings.ts";
+export type { Place } from "./store.ts";
+export * from "./take.ts";
+export * from "./verify.ts";
+export { WIPE_KEPT_DAYS } from "./wipes.ts";

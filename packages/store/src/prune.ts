@@ -1,0 +1,66 @@
+import { fsyncSync } from "node:fs";
+import { toFailure } from "@paddock/cli";
+import { type BytePath, removeTree } from "@paddock/sys";
+import { UNLISTED } from "./build.ts";
+import { about, isRecorded, readCatalog, tryHold } from "./catalog.ts";
+import { readJournal } from "./journal.ts";
+import { isOwnName } from "./names.ts";
+import { chooseToDrop } from "./retention.ts";
+import { totalSpace } from "./space.ts";
+import { HIDDEN, type Store } from "./store.ts";
+import { isPinned } from "./wipes.ts";
+
+export interface Pruned {
+  removed: { name: string; path: string }[];
+  freed: number;
+  /** The bytes by which what must be kept exceeds the store's limit. */
+  excess: number;
+  /** Why something could not be deleted. The next run tries again. */
+  stuck: string[];
+}
+
+export const isTemporary = (name: BytePath): boolean => /^\.paddock-\d+-\w+\.tmp$/.test(name);
+
+/** Removes what belongs to no snapshot: unfinished work, and what is being deleted. Call it under the lock. */
+export function sweep({ root }: Store): string[] {
+  const listed = new Set(root.list(""));
+  const stuck: string[] = [];
+  for (const name of root.list(HIDDEN)) {
+    try {
+      if (isTemporary(name) || (isOwnName(name) && !listed.has(name))) removeTree(root, about(name));
+    } catch (error) {
+      stuck.push(toFailure(error).message);
+    }
+  }
+  return stuck;
+}
+
+/** Deletes the snapshots that the store's settings have no room for. Call it under the lock, unless it is a dry run. */
+export function applyRetention(store: Store, settings = store.settings, isDryRun = false): Pruned {
+  const { root } = store;
+  const now = Date.now();
+  const journal = readJournal(store);
+  const all = readCatalog(store)
+    .filter(isRecorded)
+    .map((snapshot) => {
+      const { name, path, time, record } = snapshot;
+      const pinned = isPinned(snapshot, now) || name === journal?.snapshot || name === journal?.undo;
+      return { ...record, name, path, time, pinned };
+    });
+  const unlist = ({ name }: { name: string }) =>
+    tryHold(store, name, "exclusive")?.use(() => {
+      root.rename(name, root, about(name, UNLISTED));
+      return true;
+    });
+  const chosen = chooseToDrop(all, settings);
+  const removed = isDryRun ? chosen : chosen.filter(unlist);
+  // No file goes until a power cut can no longer bring its snapshot back into the list.
+  if (!isDryRun && removed.length > 0) fsyncSync(root.fd);
+  const sizeWithout = (some: typeof all) => totalSpace(all.filter((one) => !some.includes(one)));
+  return {
+    removed: removed.map(({ name, path }) => ({ name, path })),
+    freed: removed.length > 0 ? totalSpace(all) - sizeWithout(removed) : 0,
+    excess: settings.maxSize === null ? 0 : Math.max(sizeWithout(chosen) - settings.maxSize, 0),
+    stuck: isDryRun ? [] : sweep(store),
+  };
+}

@@ -1,0 +1,31 @@
+import { type BytePath, type Folder, isFolder, readFile } from "@paddock/sys";
+import { ifReadable } from "./contents.ts";
+
+/** The outermost `.git` that a path is, or lies in. */
+export const repositoryOf = (path: BytePath): BytePath | undefined => /^(?:.*?\/)??\.git(?=\/|$)/s.exec(path)?.[0];
+
+function hasObjects(root: Folder, git: BytePath): boolean {
+  const list = (name: string) => ifReadable(() => root.list(`${git}/objects/${name}`.replace(/\/$/, ""))) ?? [];
+  return (
+    list("pack").some((name) => name.endsWith(".pack")) ||
+    list("info").includes("alternates") ||
+    list("").some((name) => name.length === 2 && list(name).length > 0)
+  );
+}
+
+/**
+ * Whether git would take `git` for a repository, and it has not been emptied since a snapshot.
+ * It is only looked at: running git there would run whatever its configuration says.
+ */
+export function isIntact(source: Folder, snapshot: Folder, git: BytePath): boolean {
+  const begins = (path: BytePath, start: RegExp) => start.test(readFile(source, path, 8192)?.toString() ?? "");
+  const hasFolder = (path: BytePath) => isFolder(source.stat(path) ?? { mode: 0 });
+  const check = () =>
+    hasFolder(git)
+      ? begins(`${git}/HEAD`, /^(ref: *refs\/|[0-9a-f]{40})/) &&
+        hasFolder(`${git}/refs`) &&
+        hasFolder(`${git}/objects`) &&
+        (hasObjects(source, git) || !hasObjects(snapshot, git))
+      : begins(git, /^gitdir: /);
+  return ifReadable(check) ?? false;
+}

@@ -1,0 +1,112 @@
+import { type BytePath, type Folder, isFolder, isWithin, type Stat, typeOf } from "@paddock/sys";
+import type { Tree } from "@paddock/tree";
+import { damageTo, sameAt } from "./contents.ts";
+import type { Entry } from "./manifest.ts";
+import { isIntact, repositoryOf } from "./repositories.ts";
+import { attempt } from "./scan.ts";
+
+/** "adjust" changes only a mode or a time. */
+export interface Step {
+  action: "create" | "replace" | "adjust" | "remove";
+  path: BytePath;
+  isFolder: boolean;
+}
+
+/** A path that stays different from the snapshot, and why. */
+export interface Left {
+  path: BytePath;
+  reason: "excluded" | "unsaved" | "occupied" | "damaged" | "failed";
+  /** For "failed": the system's words. */
+  problem?: string;
+}
+
+/** What a snapshot of the target would hold now. */
+export interface Present {
+  /** In walk order, each with whether it is surely as the latest snapshot has it. */
+  paths: Tree<boolean>;
+  /** In the latest snapshot. */
+  digestOf(path: BytePath): string | undefined;
+  /** Whether it is there, but cannot be saved. */
+  isMissed(path: BytePath): boolean;
+  /** Whether the snapshot was not meant to hold a path, or could not. It is no newcomer, then. */
+  wasLeftOut(path: BytePath, isFolder: boolean): boolean;
+}
+
+export interface Goal {
+  from: Folder;
+  /** Undefined where it is not there yet. */
+  target: Folder | undefined;
+  /** The paths that were asked for. */
+  tops: BytePath[];
+  wanted: Tree<Entry>;
+  /** Without it nothing is saved first, so nothing that is there is touched. */
+  present: Present | undefined;
+  /** The .git folders to restore though they look intact. */
+  halfRestored: BytePath[];
+}
+
+export interface Plan {
+  /** Removals come first, children before their folder. The rest is in walk order. */
+  steps: Step[];
+  left: Left[];
+  /** The intact .git folders that differ from the snapshot. */
+  spared: BytePath[];
+  /** The folders that get their mode and time at the end. */
+  folders: BytePath[];
+}
+
+function differenceOf({ from, target, present }: Goal, path: BytePath, entry: Entry, live: Stat) {
+  if (typeOf(live) !== typeOf(entry)) return "replace";
+  if (isFolder(entry)) return live.mode === entry.mode ? undefined : "adjust";
+  const digest = entry.digest && present?.paths.get(path) && present.digestOf(path);
+  const isSame = () => (entry.digest ? !damageTo(target as Folder, path, entry) : sameAt(target as Folder, from, path));
+  if (live.size !== entry.size || !(digest ? digest === entry.digest : isSame())) return "replace";
+  if (live.mode === entry.mode && live.mtime === entry.mtime) return undefined;
+  // A file with another name may be somebody else's too.
+  return live.links > 1 && present ? "replace" : "adjust";
+}
+
+/** What would make the target equal to a snapshot. It changes nothing. */
+export function planRestore(goal: Goal): Plan {
+  const { from, target, tops, wanted, present, halfRestored } = goal;
+  const plan: Plan = { steps: [], left: [], spared: [], folders: [] };
+  const isAskedFor = (path: BytePath) => tops.some((top) => isWithin(path, top));
+  const intact = new Map<BytePath, boolean>();
+
+  /** The intact repository that a path belongs to, unless it was named. */
+  function guardOf(path: BytePath): BytePath | undefined {
+    const git = repositoryOf(path);
+    if (git === undefined || !target || !present) return undefined;
+    if (tops.some((top) => isWithin(top, git) && (isWithin(path, top) || isWithin(top, path)))) return undefined;
+    if (!intact.has(git)) intact.set(git, !halfRestored.includes(git) && isIntact(target, from, git));
+    return intact.get(git) ? git : undefined;
+  }
+  function add(action: Step["action"], path: BytePath, entry: { mode: number }): void {
+    const git = guardOf(path);
+    if (git === undefined) plan.steps.push({ action, path, isFolder: isFolder(entry) });
+    else if (!plan.spared.includes(git)) plan.spared.push(git);
+  }
+
+  for (const path of [...(present?.paths.keys() ?? [])].reverse()) {
+    const live = !wanted.has(path) && isAskedFor(path) && attempt(() => target?.stat(path));
+    if (typeof live === "object" && !present?.wasLeftOut(path, isFolder(live))) add("remove", path, live);
+  }
+
+  let blocked: BytePath | undefined;
+  for (const [path, entry] of wanted) {
+    if (blocked !== undefined && isWithin(path, blocked)) continue;
+    const live = attempt(() => target?.stat(path));
+    const action = typeof live === "object" ? differenceOf(goal, path, entry, live) : live ? "replace" : "create";
+    const isSaved = present?.paths.has(path) ?? false;
+    if (action === "replace" && !isSaved) {
+      blocked = path;
+      const reason = !present ? "occupied" : live === "unreadable" || present.isMissed(path) ? "unsaved" : "excluded";
+      if (guardOf(path) === undefined) plan.left.push({ path, reason });
+      continue;
+    }
+    const isOurs = action === "create" || action === "replace" || (isSaved && isAskedFor(path));
+    if (action && isOurs) add(action, path, entry);
+    if (isOurs && isFolder(entry) && guardOf(path) === undefined) plan.folders.push(path);
+  }
+  return plan;
+}

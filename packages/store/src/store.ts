@@ -1,0 +1,162 @@
+import { constants, fsyncSync, mkdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { Failure, shellWord } from "@paddock/cli";
+import { checked, closeFd, Folder, isWithin, MISSING, openat, tryLock, unless, withFd } from "@paddock/sys";
+import { readState, writeState } from "@paddock/tree";
+import { areSettings, DEFAULT_SETTINGS, type Settings } from "./settings.ts";
+
+export const FORMAT = 1;
+export const HIDDEN = ".paddock";
+export const STORE_FILE = "store.json";
+export const LOCK_FILE = "lock";
+const LOCK_RETRY_MS = 50;
+
+/** How a disk says that it takes no more. */
+export const CANNOT_WRITE = ["ENOSPC", "EDQUOT", "EROFS"];
+
+/** A folder and its store, as absolute paths with no link in them. Neither has to exist. */
+export interface Place {
+  source: string;
+  store: string;
+}
+
+interface StoreFile extends Settings {
+  source: string;
+  /** The way to the source from the store, which stays true when both are moved together. */
+  sourceFromHere: string;
+}
+
+/** What reading a state file gives, or undefined where it is missing, damaged or of another format. */
+export function tryReadState<State>(folder: Folder, name: string): State | undefined {
+  try {
+    return readState<State>(folder, name, FORMAT);
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+function readStoreFile(root: Folder): StoreFile | undefined {
+  const name = `${HIDDEN}/${STORE_FILE}`;
+  const mend = "mend it, or remove it and give the settings again; the snapshots do not depend on it";
+  try {
+    const file = readState<StoreFile>(root, name, FORMAT);
+    if (!file || (areSettings(file) && [file.source, file.sourceFromHere].every((way) => typeof way === "string"))) {
+      return file;
+    }
+  } catch (error) {
+    if (!(error instanceof Failure) || error.nextStep) throw error;
+  }
+  throw new Failure(root.nameOf(name), "is damaged", mend);
+}
+
+const sourcesIn = (file: StoreFile | undefined, store: string): string[] =>
+  file ? [file.source, resolve(store, file.sourceFromHere)] : [];
+
+/** The paths that a store takes for its source, the recorded one first. None where it is no store of ours. */
+export const sourcesOf = (store: string): string[] =>
+  unless([...MISSING, "EACCES"], () => Folder.with(store, (root) => sourcesIn(readStoreFile(root), store))) ?? [];
+
+/** Opens the source, unless it is gone. */
+export function openSource({ source }: Place): Folder | undefined {
+  const real = unless(["ENOENT"], () => realpathSync.native(source));
+  if (real !== undefined && real !== source) throw new Failure(source, `has become a link to ${real}`);
+  return real === undefined ? undefined : Folder.open(source);
+}
+
+/** An open store. Reading needs no lock, since snapshots come and go by rename. */
+export class Store implements Place {
+  readonly source: string;
+  readonly store: string;
+  private file: StoreFile | undefined;
+  settings: Settings = DEFAULT_SETTINGS;
+
+  private constructor(
+    place: Place,
+    readonly root: Folder,
+  ) {
+    this.source = place.source;
+    this.store = place.store;
+  }
+
+  /** Runs `use` on the open store, then closes it. */
+  static async with<T>(place: Place, use: (store: Store) => T | Promise<T>, { create = false } = {}): Promise<T> {
+    if (isWithin(place.source, place.store)) {
+      throw new Failure(place.store, "a store cannot be its own source or hold it", "name another folder with --to");
+    }
+    if (create) mkdirSync(place.store, { recursive: true, mode: 0o700 });
+    const root = unless(["ENOENT"], () => Folder.open(place.store));
+    if (!root) {
+      const step = `take one with \`snapshot ${shellWord(place.source)}\`, or name the store with --to`;
+      throw new Failure(place.source, `has no snapshots in ${place.store}`, step);
+    }
+    try {
+      const store = new Store(place, root);
+      store.load();
+      return await use(store);
+    } finally {
+      root.close();
+    }
+  }
+
+  private load(): void {
+    this.file = readStoreFile(this.root);
+    if (!this.file) return;
+    if (!sourcesIn(this.file, this.store).includes(this.source)) {
+      const moved = `if ${basename(this.source)} is that folder, moved, set "source" in ${this.pathOf(HIDDEN, STORE_FILE)}`;
+      const problem = `holds the snapshots of ${this.file.source}, not of ${this.source}`;
+      throw new Failure(this.store, problem, `name another store with --to\n${moved}`);
+    }
+    const { keep, method, maxSize, exclude } = this.file;
+    this.settings = { keep, method, maxSize, exclude };
+  }
+
+  pathOf(...names: string[]): string {
+    return join(this.store, ...names);
+  }
+
+  /** Runs `work` as the only writer. `onWait` is told once if another is at work. */
+  async locked<T>(work: () => T | Promise<T>, onWait?: () => void): Promise<T> {
+    const lock = this.openLock();
+    try {
+      for (let tries = 0; !tryLock(lock, "exclusive"); tries++) {
+        if (tries === 10) onWait?.();
+        await new Promise((resume) => setTimeout(resume, LOCK_RETRY_MS));
+      }
+      this.load();
+      return await work();
+    } finally {
+      closeFd(lock);
+    }
+  }
+
+  private openLock(): number {
+    const { root } = this;
+    const name = `${HIDDEN}/${LOCK_FILE}`;
+    if (!root.stat(name)) {
+      unless(["EEXIST"], () => root.mkdir(HIDDEN, 0o700));
+      unless(["EEXIST"], () => closeFd(root.createFile(name, 0o600)));
+    }
+    // NFS locks only what is open for writing, and a disk that has turned read-only must still restore.
+    const path = this.pathOf(name);
+    const forWriting = () => checked(openat(root.fd, name, constants.O_RDWR | constants.O_NOFOLLOW), "open", path);
+    return unless(["EROFS"], forWriting) ?? root.openFile(name).fd;
+  }
+
+  /** Adopts `changes` at once, and saves them if they are news. Call it under the lock. */
+  configure(changes: Partial<Settings>): void {
+    const settings = { ...this.settings, ...changes };
+    if (!areSettings(settings)) throw new Failure(this.store, `${JSON.stringify(changes)} are not valid settings`);
+    this.settings = settings;
+    const file = { source: this.source, sourceFromHere: relative(this.store, this.source), ...settings };
+    if (JSON.stringify({ format: FORMAT, ...file }) === JSON.stringify(this.file)) return;
+    this.save(`${HIDDEN}/${STORE_FILE}`, file);
+  }
+
+  /** Writes a state file that survives a power cut from here on. */
+  save(name: string, state: object): void {
+    writeState(this.root, name, FORMAT, state);
+    withFd(this.root.openFile(name).fd, fsyncSync);
+    this.root.openFolder(dirname(name)).use(({ fd }) => fsyncSync(fd));
+  }
+}

@@ -1,0 +1,79 @@
+import { type BytePath, isFolder, lastName } from "@paddock/sys";
+import { isRegenerated } from "@paddock/tree";
+import type { Recorded, Snapshot } from "./catalog.ts";
+
+const HOUR = 3_600_000;
+export const WIPE_KEPT_DAYS = 30;
+
+/** A mass deletion. */
+export interface Wipe {
+  /** When it was noticed. */
+  time: number;
+  /** The last snapshot before it began. */
+  before: string;
+  /** How many files of work went, of how many. None, where only a repository did. */
+  lost: number;
+  of: number;
+}
+
+export interface Loss {
+  lost: number;
+  /** Whether the project's repository went, or every last file. */
+  isGrave: boolean;
+}
+
+type State = { mode: number; size: number; mtime: number } | undefined;
+
+/** Tools empty and fill their own folders all day, and so does git when it packs. */
+export const isWork = (path: BytePath): boolean =>
+  !path.split("/").some((name, at, names) => at < names.length - 1 && (name === ".git" || isRegenerated(name)));
+
+/** How much work is deleted or emptied by changes, each a path with its state before and after. */
+export function lossIn(changes: Iterable<[BytePath, State, State]>): Loss {
+  const key = (path: BytePath, state: NonNullable<State>) => `${state.size} ${state.mtime} ${lastName(path)}`;
+  const [left, arrived] = [[] as string[], new Set<string>()];
+  let isGrave = false;
+  for (const [path, before, after] of changes) {
+    const [was, now] = [before, after].map((state) => (state && !isFolder(state) ? state : undefined));
+    if (now && !was && isWork(path)) arrived.add(key(path, now));
+    if (!was || (now && (now.size > 0 || was.size === 0))) continue;
+    if (isWork(path)) left.push(key(path, was));
+    isGrave ||= path === ".git/HEAD";
+  }
+  // A file that is moved to another folder keeps its size, time and name.
+  return { lost: left.filter((file) => !arrived.has(file)).length, isGrave };
+}
+
+const isMass = (lost: number, of: number): boolean =>
+  lost > 0 && (lost >= of || (lost >= 2 && lost * 2 >= of) || (lost >= 10 && lost * 3 >= of) || lost >= 1000);
+
+/**
+ * Whether a loss since the last of `earlier` is a wipe, and if so which snapshots to keep for it.
+ * A snapshot can fall in the middle of a deletion, so the losses of the hour before count too.
+ */
+export function findWipe(earlier: readonly Recorded[], loss: Loss, now: number) {
+  let first = earlier.length - 1;
+  let { lost } = loss;
+  const of = () => earlier[first]?.record.work ?? 0;
+  const isWipeAlone = loss.isGrave || isMass(lost, of());
+  if (first < 0 || !(isWipeAlone || (lost > 0 && lost * 10 >= of()))) return undefined;
+  for (; first > 0; first--) {
+    const [before, step] = earlier.slice(first - 1) as [Recorded, Recorded];
+    if (now - step.time > HOUR || step.record.work > before.record.work * 0.9) break;
+    lost += step.record.lost;
+  }
+  if (!isWipeAlone && !isMass(lost, of())) return undefined;
+  const kept = earlier.slice(first);
+  const wipe: Wipe = { time: now, before: (kept[0] as Recorded).name, lost: Math.min(lost, of()), of: of() };
+  return { wipe, kept };
+}
+
+export const isPinned = ({ wipe }: Snapshot, now: number): boolean =>
+  wipe !== undefined && now - wipe.time < WIPE_KEPT_DAYS * 24 * HOUR;
+
+/** The last of some wipes. Deleting the scraps that one left, or that were made since, is no new one. */
+export const lastWipe = (wipes: readonly Wipe[]): Wipe | undefined =>
+  wipes.reduce<Wipe | undefined>(
+    (last, wipe) => (last && wipe.time - last.time < 24 * HOUR && wipe.of * 10 <= last.of ? last : wipe),
+    undefined,
+  );

@@ -1,0 +1,20 @@
+import { fsyncSync } from "node:fs";
+import { checked, isMac, native } from "./libc.ts";
+
+const syncfs = native("int syncfs(int)");
+const sync = native("void sync()");
+const syncRange = native("int sync_file_range(int, int64_t, int64_t, unsigned int)");
+const [WAIT_BEFORE, WRITE] = [1, 2];
+
+/** Returns once all that was written to the file system of `fd` is on its disk. */
+export function syncFileSystem(fd: number): void {
+  if (!isMac) return void checked(syncfs(fd), "syncfs");
+  sync();
+  // On macOS, Node's fsync also empties the drive's own cache.
+  fsyncSync(fd);
+}
+
+/** Linux: sends a file's changed pages on their way to the disk. The next write through mmap then moves its ctime. */
+export function startWriteback(fd: number): void {
+  if (!isMac) syncRange(fd, 0, 0, WAIT_BEFORE | WRITE);
+}
