@@ -57,7 +57,7 @@ async function build(source: Folder, { path, base }: Reserved, options: CreateOp
     restoreFolders(root, below);
     writeManifest(base, { generation: 0, entries: baseEntries(selection.tree, copied) }, doubtfulFrom);
     const record: ForkRecord = {
-      name: basename(path),
+      path,
       identity: identityOf(root.path),
       source: source.path,
       sourceFromFork: relative(path, source.path),

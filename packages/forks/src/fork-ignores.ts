@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Failure } from "@paddock/cli";
-import { hashOf, ignoreRulesWith, readConfig, readIndex } from "@paddock/gitdir";
+import { hashOf, type Index, ignoreRulesWith, readConfig, readIndex } from "@paddock/gitdir";
 import { type BytePath, DENIED, hasCode, MISSING } from "@paddock/sys";
 import { type IsIgnored, readPatternLines } from "@paddock/tree";
 import type { Fork } from "./fork.ts";
@@ -12,6 +12,17 @@ import { isTracked, type Tracking } from "./tracked.ts";
 export const startConfig = (fork: Fork, repository: RecordedRepository) =>
   readConfig(join(fork.base, historyPath(repository), START, "config"));
 
+/** Undefined where git could not read it either. Nothing is then tracked by force, and ignored files are still kept. */
+export function forkIndex(fork: Fork, repository: RecordedRepository): Index | undefined {
+  try {
+    const hash = hashOf(startConfig(fork, repository));
+    return fork.root.openFolder(dotGit(repository)).use((gitDir) => readIndex(gitDir, hash));
+  } catch (error) {
+    if (error instanceof Failure || hasCode(error, ...MISSING, ...DENIED, "EFBIG")) return undefined;
+    throw error;
+  }
+}
+
 /** What git in the fork ignores now: by the rules there, less what was added to the index by force. */
 export function ignoredInFork(fork: Fork): IsIgnored {
   const repositories = new Map(fork.record.repositories.map((repository) => [repository.path, repository]));
@@ -20,20 +31,9 @@ export function ignoredInFork(fork: Fork): IsIgnored {
   );
   const trackings = new Map<BytePath, Tracking>();
 
-  function indexOf(repository: RecordedRepository) {
-    try {
-      const hash = hashOf(startConfig(fork, repository));
-      return fork.root.openFolder(dotGit(repository)).use((gitDir) => readIndex(gitDir, hash));
-    } catch (error) {
-      // Without an index nothing is tracked by force, and an ignored file is still named and kept.
-      if (error instanceof Failure || hasCode(error, ...MISSING, ...DENIED, "EFBIG")) return undefined;
-      throw error;
-    }
-  }
-
   function trackingAt(folder: BytePath): Tracking | undefined {
     const repository = repositories.get(folder);
-    if (repository && !trackings.has(folder)) trackings.set(folder, { index: indexOf(repository) });
+    if (repository && !trackings.has(folder)) trackings.set(folder, { index: forkIndex(fork, repository) });
     return trackings.get(folder);
   }
 

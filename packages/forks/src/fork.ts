@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { Failure, nearPath, shellWord } from "@paddock/cli";
 import { realPath } from "@paddock/gitdir";
-import { Folder, makeFolders, removeTree, temporaryName, tryLock, unless, waitForLock } from "@paddock/sys";
+import { DENIED, Folder, makeFolders, removeTree, temporaryName, tryLock, unless, waitForLock } from "@paddock/sys";
 import { pointAtHistory } from "./history.ts";
 import { baseOf, IN_BASE } from "./layout.ts";
 import { type ForkRecord, locateSource, readRecord, writeRecord } from "./record.ts";
@@ -125,10 +125,13 @@ export function openFork(typed: string): Fork {
     throw new Failure(typed, "is not a fork", `a fork has its base beside it, and ${nearPath(baseOf(path))} is none`);
   }
   const fork = new Fork(path, record);
-  if (record.name !== basename(path)) {
-    for (const repository of record.repositories) pointAtHistory(fork.root, path, repository);
-    fork.record = { ...record, name: basename(path) };
-    writeRecord(fork.baseFolder, fork.record);
+  if (record.path !== path) {
+    unless([...DENIED, "EROFS"], () => {
+      for (const repository of record.repositories)
+        pointAtHistory({ root: fork.root, forkPath: path, base: fork.baseFolder }, repository);
+      fork.record = { ...record, path };
+      writeRecord(fork.baseFolder, fork.record);
+    });
   }
   return fork;
 }

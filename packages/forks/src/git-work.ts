@@ -5,6 +5,8 @@ import type { Fork } from "./fork.ts";
 import { arrivedCommits, type GitView, idsOf, mayHaveGitWork, withGitView } from "./git-view.ts";
 import { dotGit } from "./history.ts";
 import type { Ledger } from "./ledger.ts";
+import type { Scan } from "./scan.ts";
+import { stagedOnly } from "./staged.ts";
 
 /** What the git folders of a fork hold and the source's do not. */
 export interface GitWork {
@@ -12,6 +14,8 @@ export interface GitWork {
   stashes: number;
   /** New branches and tags, by their short names. */
   branches: string[];
+  /** Files with a version that only the index has. */
+  staged: BytePath[];
   /** Git folders that could not be understood, and so may hold anything. */
   damaged: BytePath[];
 }
@@ -42,10 +46,11 @@ function addWork(work: GitWork, view: GitView, ledger: Ledger): void {
   }
 }
 
-export async function gitWorkIn(fork: Fork, ledger: Ledger): Promise<GitWork> {
-  const work: GitWork = { commits: 0, stashes: 0, branches: [], damaged: [] };
+export async function gitWorkIn(fork: Fork, ledger: Ledger, scan: Scan): Promise<GitWork> {
+  const work: GitWork = { commits: 0, stashes: 0, branches: [], staged: [], damaged: [] };
   for (const repository of fork.record.repositories) {
     try {
+      work.staged = work.staged.concat(stagedOnly(fork, repository, scan));
       if (mayHaveGitWork(fork, repository)) await withGitView(fork, repository, (view) => addWork(work, view, ledger));
     } catch (error) {
       if (!(error instanceof Failure) && !hasCode(error, ...DENIED, "EFBIG")) throw error;

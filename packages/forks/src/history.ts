@@ -17,7 +17,7 @@ import {
   replaceFile,
   toText,
 } from "@paddock/sys";
-import { baseOf, IN_BASE } from "./layout.ts";
+import { IN_BASE } from "./layout.ts";
 import type { RecordedRepository } from "./record.ts";
 import type { Selection } from "./select.ts";
 
@@ -29,16 +29,16 @@ export const dotGit = ({ path }: { path: BytePath }): BytePath => childPath(path
 export const historyPath = ({ history }: RecordedRepository): BytePath => `${IN_BASE.history}/${history}`;
 
 /** The path is relative, so that a fork can move together with its base. */
-export function pointAtHistory(root: Folder, forkPath: string, repository: RecordedRepository): void {
+export function pointAtHistory({ root, forkPath, base }: Site, repository: RecordedRepository): void {
   const objects = `${dotGit(repository)}/objects`;
   const found = root.stat(objects);
   if (!found || !isFolder(found)) return;
-  const borrowed = relative(
-    join(forkPath, toText(objects)),
-    join(baseOf(forkPath), historyPath(repository), "objects"),
-  );
+  const borrowed = join(base.path, historyPath(repository), "objects");
+  const lines = [relative(join(forkPath, toText(objects)), borrowed)];
+  // Git LFS finds its objects only beside an alternate that is absolute.
+  if (base.stat(`${historyPath(repository)}/lfs`)) lines.push(borrowed);
   for (const name of ["info", "pack"]) makeFolders(root, `${objects}/${name}`);
-  replaceFile(root, `${objects}/info/alternates`, Buffer.from(`${quotedAlternate(borrowed)}\n`));
+  replaceFile(root, `${objects}/info/alternates`, Buffer.from(`${lines.map(quotedAlternate).join("\n")}\n`));
 }
 
 /** Gives each repository its history folder: the one that it had, or a new one. */
@@ -74,7 +74,7 @@ export async function copyRepositories(
       else
         for (const path of await copyRepository(repository, gitDir, history, trust))
           stale.push(`${historyPath(own)}/${path}`);
-      pointAtHistory(root, forkPath, own);
+      pointAtHistory({ root, forkPath, base }, own);
     } finally {
       gitDir.close();
       history.close();

@@ -19,8 +19,8 @@ export interface RecordedRepository {
 }
 
 export interface ForkRecord {
-  /** The fork's own name when its git folders were last pointed at the base. */
-  name: string;
+  /** The fork's own path when its git folders were last pointed at the base. */
+  path: string;
   identity: string | undefined;
   source: string;
   sourceFromFork: string;

@@ -18,7 +18,7 @@ export async function inspect(books: Books): Promise<Work & { scan: Scan }> {
   const names = fork.sourceFolder?.list("");
   const found = compareFork(books);
   const sourceIsGone = !names || (isWiped(names) && found.scan.tree.size > 1);
-  return { ...found, ...(await gitWorkIn(fork, ledger)), sourceIsGone };
+  return { ...found, ...(await gitWorkIn(fork, ledger, found.scan)), sourceIsGone };
 }
 
 export async function workIn(fork: Fork): Promise<Work> {
@@ -41,6 +41,7 @@ export function describeWork(work: Work): string[] {
     stashes > 0 && count(stashes, "stash", "stashes"),
     branches.length > 0 &&
       `${count(branches.length, "new branch or tag", "new branches or tags")} (${someOf(branches, 3)})`,
+    named(work.staged, "file staged only", "files staged only"),
     named(work.ignored, "new ignored file"),
     named(work.withheld, "path that no patch carries", "paths that no patch carries"),
     named(work.reverted, "file applied and since undone", "files applied and since undone"),

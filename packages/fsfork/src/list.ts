@@ -49,6 +49,7 @@ function toData(listed: Listed) {
     commits: work.commits,
     stashes: work.stashes,
     branches: work.branches,
+    staged: work.staged.map(toText),
     ignored: work.ignored.map(toText),
     withheld: work.withheld.map(toText),
     reverted: work.reverted.map(toText),

@@ -70,6 +70,12 @@ export function readIndex(gitDir: Folder, hash: Index["hash"]): Index | undefine
   }
 }
 
+/** The id of the object that an entry names. */
+export function idAt({ bytes, hash, offsets }: Index, entry: number): string {
+  const start = (offsets[entry] as number) + STAT_LENGTH;
+  return bytes.toString("hex", start, start + hashLength(hash));
+}
+
 /** A copy of a file, with the original's ctime and inode as they were when it was read. */
 export type CopyStat = Pick<Stat, "ctime" | "ctimeRest" | "mtime" | "mtimeRest" | "inode"> & {
   sourceCtime: number;

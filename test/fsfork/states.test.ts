@@ -1,0 +1,191 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { expect } from "vitest";
+import { unprivileged } from "../fixtures/unprivileged.ts";
+import { forkOf, test } from "../fixtures/world.ts";
+
+const listed = async (place) => JSON.parse((await place.run("fsfork", "-l", "--json")).stdout);
+
+test("the list shows each fork's age and state", async ({ project }) => {
+  const forks = [];
+  for (let n = 0; n < 5; n++) forks.push(await forkOf(project));
+  forks[1].write({ a: "1" });
+  await project.run("fsdiff", "--apply", forks[1].path);
+  forks[2].write({ b: "1", "README.md": "" });
+  await forks[3].git("commit", "--allow-empty", "-m", "Empty");
+  const sleeper = spawn("sleep", ["60"], { cwd: forks[4].path });
+  const { stdout } = await forks[0].run("fsfork", "-l").finally(() => sleeper.kill());
+  expect(stdout.split("\n").map((line) => line.split(/ {2,}/))).toEqual(
+    [
+      [".", "unchanged"],
+      ["../proj.2", "applied"],
+      ["../proj.3", "2 files not applied"],
+      ["../proj.4", "has 1 commit"],
+      ["../proj.5", "in use"],
+    ].map(([path, state]) => [path, expect.stringMatching(/^\d+[sm]$/), state]),
+  );
+});
+
+test.for([
+  ["an edit", "echo x >> README.md", "1 file not applied"],
+  [
+    "a commit that is no longer checked out",
+    "git switch -qc side; echo x > x; git add x; git commit -qm X; git switch -q main",
+    "1 commit",
+  ],
+  ["a commit on a detached HEAD", "git switch -q --detach; git commit -q --allow-empty -m X", "1 commit"],
+  ["a stash", "echo x >> README.md; git stash -q", "1 stash"],
+  ["a branch", "git branch idea", "1 new branch or tag (idea)"],
+  [
+    "a version that is only staged",
+    "echo x >> README.md; git add README.md; git show HEAD:README.md > README.md",
+    "1 file staged",
+  ],
+  ["a new ignored file", "echo x > notes.log", "1 new ignored file (notes.log)"],
+  [
+    "an ignored file in a tracked folder with a build folder's name",
+    "echo x > src/build/notes.log",
+    "src/build/notes.log",
+  ],
+  ["a new repository", "git init -q inner", "inner/.git"],
+  ["refs that git cannot read", "echo nonsense > .git/HEAD", "1 unreadable path (.git)"],
+])("a fork with %s is kept unless forced", async ([, script, reason], { project }) => {
+  project.write({ "src/build/tool.js": "" });
+  const fork = await forkOf(project);
+  await fork.sh(script);
+  expect((await project.run("fsfork", "--prune")).stderr).toContain(reason);
+  const refused = await project.run("fsfork", "--rm", fork.path, { reject: false });
+  expect([refused.exitCode, refused.stderr]).toEqual([1, expect.stringContaining(reason)]);
+  expect(fork.has("README.md")).toBe(true);
+  await project.run("fsfork", "--rm", "--force", fork.path);
+  expect(fs.readdirSync(`${project.path}/..`).filter((name) => name.includes("proj."))).toEqual([]);
+});
+
+test.for([
+  [
+    "folders that tools make again",
+    "mkdir -p node_modules/a .venv; touch node_modules/a/b .venv/c; echo '*' > .venv/.gitignore",
+  ],
+  ["an ignored file that the source has too", "echo x | tee notes.log ../proj/notes.log"],
+  ["a file that was saved unchanged", "cp README.md x; mv x README.md"],
+  ["refs that were only packed", "git gc -q"],
+  ["a commit that the source has fetched", "git commit -q --allow-empty -m X; git -C ../proj pull -q ../proj.1"],
+  ["staged changes that were applied", "echo x >> README.md; git add -A; fsdiff --apply"],
+])("a fork with only %s is pruned", async ([, script], { project, fork }) => {
+  await fork.sh(script);
+  expect((await project.run("fsfork", "--prune")).stdout).toBe("../proj.1");
+  expect(fork.has(".")).toBe(false);
+});
+
+test("a fork that a process works in is kept", async ({ project, fork }) => {
+  const sleeper = spawn("sleep", ["60"], { cwd: `${fork.path}/src` });
+  try {
+    expect((await project.run("fsfork", "--prune")).stderr).toContain(`in use by process ${sleeper.pid}`);
+    expect((await project.run("fsfork", "--refresh", fork.path, { reject: false })).exitCode).toBe(1);
+  } finally {
+    sleeper.kill();
+  }
+  await once(sleeper, "exit");
+  expect((await project.run("fsfork", "--prune")).stdout).toBe("../proj.1");
+});
+
+test("a fork whose source is gone or wiped is kept, since it may be the only copy", async ({
+  project,
+  fork,
+  world,
+}) => {
+  for (const script of ["rm -rf proj/* proj/.gitignore", "rm -rf proj"]) {
+    await world.home.sh(script);
+    expect((await world.home.run("fsfork", "--prune", project.path)).stderr).toContain("source that is gone");
+    expect((await world.home.run("fsfork", "--refresh", fork.path, { reject: false })).exitCode).toBe(1);
+  }
+  expect(fork.has("README.md")).toBe(true);
+});
+
+test("--older-than and --dry-run keep forks", async ({ project, fork }) => {
+  expect((await project.run("fsfork", "--prune", "--older-than", "1h")).stdout).toBe("");
+  expect((await project.run("fsfork", "--prune", "--dry-run")).stdout).toBe("../proj.1");
+  expect((await project.run("fsfork", "--prune", "--older-than", "soon", { reject: false })).exitCode).toBe(2);
+  expect(fork.has("README.md")).toBe(true);
+  expect((await project.run("fsfork", "--prune", "--older-than", "0s")).stdout).toBe("../proj.1");
+});
+
+test("--prune touches no other project's forks, and --rm no ordinary folder", async ({ project, world }) => {
+  world.home.write({ "other/file": "" });
+  const other = await forkOf(world.home.at("other"));
+  await project.run("fsfork", "--prune");
+  expect((await project.run("fsfork", "--rm", "--force", ".", "../other.1/..", { reject: false })).stderr).toContain(
+    "is not a fork",
+  );
+  expect([other.has("file"), project.has("README.md")]).toEqual([true, true]);
+});
+
+test("the base and the sandbox's home of a fork that was deleted by hand are pruned", async ({
+  project,
+  fork,
+  world,
+}) => {
+  world.home.write({ ".proj.1.base/home/.bash_history": "" });
+  fs.rmSync(fork.path, { recursive: true });
+  expect(await listed(project)).toEqual([]);
+  expect((await project.run("fsfork", "--prune")).stdout).toBe("../.proj.1.base");
+  expect(world.home.has(".proj.1.base")).toBe(false);
+});
+
+test("the base of a fork that was renamed alone is kept", async ({ project, fork, world }) => {
+  fs.renameSync(fork.path, `${project.path}.good`);
+  expect((await project.run("fsfork", "--prune")).stderr).toContain("rename it to .proj.good.base");
+  await world.home.sh("mv .proj.1.base .proj.good.base");
+  expect(await listed(project)).toMatchObject([{ name: "good", state: "unchanged" }]);
+  await world.home.at("proj.good").git("fsck");
+});
+
+test.for([
+  ["with its base", "mkdir there; mv proj.1 .proj.1.base there", "proj"],
+  ["with its base and its source", "mkdir there; mv proj proj.1 .proj.1.base there", "there/proj"],
+  ["by copying all three", "mkdir there; cp -a proj proj.1 .proj.1.base there", "there/proj"],
+])("a fork that was moved %s still works", async ([, script, source], { fork, world }) => {
+  fork.write({ "README.md": "moved\n" });
+  await world.home.sh(script);
+  const moved = world.home.at("there/proj.1");
+  expect(await moved.git("diff", "--name-only")).toBe("README.md");
+  await moved.run("fsdiff", "--apply");
+  expect(world.home.at(source).read("README.md")).toBe("moved\n");
+});
+
+test("a fork that was put elsewhere is listed and pruned", async ({ project, world }) => {
+  const fork = await forkOf(project, ".", `${world.path}/elsewhere`);
+  expect(await listed(project)).toMatchObject([{ path: fork.path, name: null, source: project.path }]);
+  await project.run("fsfork", "--prune");
+  expect(world.has("elsewhere")).toBe(false);
+});
+
+test("--rm removes read-only and closed folders, and follows no link", async ({ project, fork, world }) => {
+  await fork.sh(
+    "mkdir -p node_modules/a/b; touch node_modules/a/b/c; ln -s ../../proj node_modules/out; chmod 0 node_modules/a/b; chmod 555 node_modules/a src .",
+  );
+  await project.run("fsfork", "--rm", fork.path, unprivileged(world));
+  expect([fork.has("."), project.has("README.md")]).toEqual([false, true]);
+});
+
+test("a base of a later format is refused and left alone", async ({ project, fork, world }) => {
+  await world.home.sh(`sed -i.old 's/"format": 1/"format": 99/' .proj.1.base/fork.json`);
+  const { exitCode, stderr } = await project.run("fsfork", "--prune", { reject: false });
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining("has format 99")]);
+  expect(fork.has("README.md")).toBe(true);
+});
+
+test("a base that a command planted in its fork is not believed", async ({ fork, world }) => {
+  await fork.sh("mkdir sub; cp -a ../.proj.1.base .sub.base; rm .sub.base/.gitignore; echo x > sub/x");
+  expect((await fork.run("fsdiff", "--apply", "sub", { reject: false })).stderr).toContain("is inside a fork");
+  await fork.run("fsdiff", "--apply");
+  expect(world.home.has("proj/.sub.base/fork.json")).toBe(false);
+});
+
+test("control characters in a fork's names do not reach the terminal", async ({ project, fork }) => {
+  fork.write({ "\x1b]0;x\x07.log": "" });
+  for (const args of [["-l"], ["-l", "--json"], ["--prune"]]) {
+    expect((await project.run("fsfork", ...args, { all: true })).all).toMatch(/^[^\x1b\x07]*\.log[^\x1b\x07]*$/);
+  }
+});
