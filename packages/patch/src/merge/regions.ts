@@ -32,10 +32,28 @@ function cursorOn(edits: Edit[]) {
   return cursor;
 }
 
+const INTACT_CONTEXT = 2;
+
+/**
+ * Asked about their edits in order, tells whether ours has the result of each, and the lines around it. Where lines
+ * repeat, our own edits can bend the comparison with the base, so that an edit which we have seems to collide.
+ */
+function intactTest(theirText: Text, ourText: Text): (theirs: Edit) => boolean {
+  let edits: Edit[] | undefined;
+  let passed = 0;
+  return ({ freshFrom: from, freshTo: to }) => {
+    edits ??= findEdits(theirText, ourText);
+    while (passed < edits.length && (edits[passed] as Edit).to <= from - INTACT_CONTEXT) passed++;
+    return passed === edits.length || (edits[passed] as Edit).from >= to + INTACT_CONTEXT;
+  };
+}
+
 /** The regions that they changed, in order. As in git, edits with no kept line between them share a region. */
 export function* findRegions(base: Text, ourText: Text, theirText: Text): Generator<Region> {
   const our = cursorOn(findEdits(base, ourText));
-  const their = cursorOn(findEdits(base, theirText));
+  const theirEdits = findEdits(base, theirText);
+  const their = cursorOn(theirEdits);
+  const isIntact = intactTest(theirText, ourText);
   while (Number.isFinite(their.next())) {
     let end = Math.min(our.next(), their.next());
     const [ourFrom, theirFrom] = [end + our.shift, end + their.shift];
@@ -44,8 +62,9 @@ export function* findRegions(base: Text, ourText: Text, theirText: Text): Genera
     if (their.taken === theirTaken) continue;
     const ours = { text: ourText, from: ourFrom, to: end + our.shift };
     const theirs = { text: theirText, from: theirFrom, to: end + their.shift };
-    const standing =
-      our.taken === ourTaken ? "absent" : bytesOf(ours).equals(bytesOf(theirs)) ? "present" : "colliding";
+    const isPresent = () =>
+      bytesOf(ours).equals(bytesOf(theirs)) || theirEdits.slice(theirTaken, their.taken).every(isIntact);
+    const standing = our.taken === ourTaken ? "absent" : isPresent() ? "present" : "colliding";
     yield { standing, edits: their.taken - theirTaken, ours, theirs };
   }
 }

@@ -77,3 +77,7 @@ test("edits of different lines all arrive, and are then all present", () => {
     }),
   );
 });
+
+test("an edit that ours has is present, though our own edits make the base match elsewhere", () => {
+  expect(tally(lines("abXYZcdefg"), lines("abQcdXYZg"), lines("abQcdefg"))).toEqual([1, 0, 0]);
+});
