@@ -5,7 +5,7 @@ export type Selection<Right> = readonly Right[] | "all";
 
 export interface PathRule {
   /** A file, or a folder with all below it: a path, whose links are followed, or an open descriptor. */
-  path: string | Buffer | number;
+  path: string | number;
   rights: Selection<FileRight>;
 }
 
