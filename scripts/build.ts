@@ -1,7 +1,7 @@
 // Bundles the named commands, or all of them, into packages/NAME/dist, with their completion scripts.
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { buildSync } from "esbuild";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { buildSync, type Metafile } from "esbuild";
 import { bashCompletion, zshCompletion } from "../packages/cli/src/completion.ts";
 import { commands, packageJson, root } from "./commands.ts";
 
@@ -12,9 +12,19 @@ function put(path: string, text: string): void {
   renameSync(`${path}.${process.pid}`, path);
 }
 
+/** The licences of the libraries whose code is in a bundle, which ask to be passed on with it. */
+function licences(folder: string, { outputs }: Metafile): string {
+  const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
+  const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  return Array.from(packages, (path) => {
+    const file = readdirSync(join(folder, path)).find((name) => /^licen[cs]e/i.test(name)) as string;
+    return `${basename(path)}\n\n${readFileSync(join(folder, path, file), "utf8")}`;
+  }).join("\n");
+}
+
 function build(name: string): void {
   const folder = join(root, "packages", name);
-  const { outputFiles } = buildSync({
+  const { outputFiles, metafile } = buildSync({
     absWorkingDir: folder,
     // `bundles` names the scripts that a command starts beside itself: workers and inner stages.
     entryPoints: { [name]: "src/bin.ts", ...packageJson(`packages/${name}`).bundles },
@@ -27,8 +37,10 @@ function build(name: string): void {
     external: ["koffi"],
     minifySyntax: true,
     write: false,
+    metafile: true,
   });
   for (const file of outputFiles) put(file.path, file.text);
+  put(join(folder, "dist/LICENSES.txt"), licences(folder, metafile));
   const { command } = require(join(folder, "src/command.ts"));
   put(join(folder, "dist/completion/bash", name), bashCompletion(command));
   put(join(folder, "dist/completion/zsh", `_${name}`), zshCompletion(command));
