@@ -35,7 +35,7 @@ onEachHost(
 a = S(create=True, size=9); a.buf[0] = 7; b = S(a.name); assert b.buf[0] == 7; b.close(); a.close(); a.unlink()`),
         openpty: python('import os; m, s = os.openpty(); os.write(s, b"x"); assert os.read(m, 1) == b"x"'),
         "a terminal by name": python("import os; m, s = os.openpty(); os.open(os.ttyname(s), os.O_RDWR | os.O_NOCTTY)"),
-        tmux: "tmux -f /dev/null new-session -d 'tty > tty; tmux wait -S done; sleep 100' && tmux wait done && grep pts tty",
+        tmux: "tmux -f /dev/null new-session -d 'echo x > /dev/stderr && tty > tty; tmux wait -S done; sleep 100' && tmux wait done && grep pts tty",
       });
     });
 

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { userPath } from "@paddock/sys";
+import { pinExact } from "./kernel/pin-exact.ts";
 import { procLink, procText } from "./kernel/proc.ts";
 import { nextChange, spawn } from "./kernel/spawn.ts";
 import { close, memoryFile } from "./kernel/syscall.ts";
@@ -34,13 +35,19 @@ function tryMemo<T>(action: () => T): T | undefined {
 
 function tryBwrap(bwrap: string): string | undefined {
   const output = memoryFile("complaints");
-  // Containers that allow namespaces often forbid a new /proc, so the trial makes one.
-  const mounts = ["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--perms", "0700", "--tmpfs", "/dev/shm"];
+  const root = pinExact("/");
+  // Containers that allow namespaces often forbid a new /proc, and an unpatched old bwrap cannot bind a descriptor.
+  const mounts = ["--ro-bind-fd", String(root), "/", "--proc", "/proc", "--dev", "/dev"];
   const argv = [bwrap, ...NAMESPACE_OPTIONS, "--as-pid-1", "--chdir", "/", ...mounts, bwrap, "--version"];
-  const pid = spawn({ file: bwrap, argv, env: {} }, { descriptors: [1, 2].map((fd) => [output, fd]) });
+  const descriptors: [number, number][] = [
+    [root, root],
+    [output, 1],
+    [output, 2],
+  ];
+  const pid = spawn({ file: bwrap, argv, env: {} }, { descriptors });
   const change = pid > 0 ? nextChange(pid)?.change : undefined;
   const complaint = change && "code" in change && change.code === 0 ? undefined : complaintIn(output) || "bwrap failed";
-  close(output);
+  [root, output].forEach(close);
   return complaint;
 }
 

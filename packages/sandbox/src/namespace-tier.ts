@@ -1,17 +1,21 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { type Ending, Failure } from "@paddock/cli";
+import { systemError } from "@paddock/sys";
+import { pinExact } from "./kernel/pin-exact.ts";
 import { procText } from "./kernel/proc.ts";
+import { close } from "./kernel/syscall.ts";
 import { forgetProbe, NAMESPACE_OPTIONS } from "./namespace-probe.ts";
 import { dutiesIn } from "./plan/duties.ts";
 import { DEVICES, grantsInMounts } from "./plan/grants.ts";
 import { liveRules } from "./plan/live-rules.ts";
-import { mountArguments } from "./plan/mounts.ts";
+import { type Layout, mountArguments } from "./plan/mounts.ts";
 import { canBorrowDescriptors, commonPlan, explainLayers, withFolders } from "./plan/sandbox-plan.ts";
 import { identityOf, outsideStreams, streamGrants } from "./plan/streams.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
 import { runStage } from "./run/run.ts";
-import { stageFiles } from "./run/stage-process.ts";
+import { stageFiles, startStage } from "./run/stage-process.ts";
 import { supervise } from "./supervisor/supervise.ts";
 import type { Tier } from "./tier.ts";
 
@@ -25,7 +29,7 @@ function rulesForNode(policy: Policy): Rule[] {
     .map((path) => ({ path, access: "read", reason: "Node, which sets up the sandbox" }));
 }
 
-function prepare(bwrap: string, abi: number, policy: Policy) {
+function prepare(bwrap: string, abi: number, policy: Policy, pin?: Layout["pin"]) {
   const uid = process.geteuid?.();
   const isRoot = uid === 0;
   const rules = liveRules([...policy.rules, ...rulesForNode(policy)]);
@@ -39,7 +43,7 @@ function prepare(bwrap: string, abi: number, policy: Policy) {
     ...[bwrap, ...NAMESPACE_OPTIONS, "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"],
     // The stage needs this to seal the devices, and gives it up before the command starts.
     ...(isRoot ? ["--cap-add", "CAP_SYS_ADMIN"] : []),
-    ...mountArguments({ rules, links: policy.links, privateFolders, isRoot }),
+    ...mountArguments({ rules, links: policy.links, privateFolders, isRoot, pin }),
     ...["--ro-bind", script, STAGE.script, "--ro-bind", addon, STAGE.addon, "--chdir", "/"],
     ...["--", process.execPath, STAGE.script, STAGE.addon],
   ];
@@ -49,6 +53,36 @@ function prepare(bwrap: string, abi: number, policy: Policy) {
   const grants = [...grantsInMounts(rules, [...privateFolders, "/dev", "/proc"]), ...streamGrants(streams)];
   const env = withFolders(policy, { TMPDIR: "/tmp", XDG_RUNTIME_DIR: runtimeFolder });
   return { argv, duties, grants, streams, env, isRoot };
+}
+
+async function runInNamespaces(bwrap: string, abi: number, policy: Policy): Promise<Ending> {
+  const pinned: number[] = [];
+  function pin(path: string): number {
+    const fd = pinExact(path);
+    if (fd < 0) throw systemError("open", path, -fd);
+    pinned.push(fd);
+    return fd;
+  }
+  try {
+    const { argv, duties, grants, streams, env, isRoot } = prepare(bwrap, abi, policy, pin);
+    // Read-only mounts guard every file but the standard streams, which were opened on the host's own.
+    const mayChange = (fd: number) => !streams.some(({ identity }) => identity === identityOf(fd));
+    return await runStage({
+      stage: startStage(argv, pinned),
+      hasInit: true,
+      plan: () => ({
+        ...commonPlan({ ...policy, env }, abi, duties, grants),
+        sealedDevices: isRoot ? DEVICES : [],
+        reopened: streams.filter(({ kind }) => kind === "common device"),
+      }),
+      supervise: (listener, members, onError) => supervise(listener, { policy, duties, members, mayChange }, onError),
+    });
+  } catch (error) {
+    if (!(error instanceof Failure && error.status)) forgetProbe();
+    throw error;
+  } finally {
+    pinned.forEach(close);
+  }
 }
 
 /** bwrap builds a root that holds only the open paths. Inside, Landlock and seccomp close what mounts cannot. */
@@ -62,24 +96,5 @@ export const namespaceTier = (bwrap: string, abi: number): Tier => ({
     return { bwrap: argv, ...explainLayers(abi, duties, grants) };
   },
 
-  async run(policy) {
-    const { argv, duties, grants, streams, env, isRoot } = prepare(bwrap, abi, policy);
-    // Read-only mounts guard every file but the standard streams, which were opened on the host's own.
-    const mayChange = (fd: number) => !streams.some(({ identity }) => identity === identityOf(fd));
-    try {
-      return await runStage({
-        argv,
-        hasInit: true,
-        plan: () => ({
-          ...commonPlan({ ...policy, env }, abi, duties, grants),
-          sealedDevices: isRoot ? DEVICES : [],
-          reopened: streams.filter(({ kind }) => kind === "common device"),
-        }),
-        supervise: (listener, members, onError) => supervise(listener, { policy, duties, members, mayChange }, onError),
-      });
-    } catch (error) {
-      forgetProbe();
-      throw error;
-    }
-  },
+  run: (policy) => runInNamespaces(bwrap, abi, policy),
 });

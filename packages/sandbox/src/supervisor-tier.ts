@@ -12,7 +12,7 @@ import { outsideStreams, streamGrants } from "./plan/streams.ts";
 import type { Policy } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
 import { runStage } from "./run/run.ts";
-import { stageFiles } from "./run/stage-process.ts";
+import { stageFiles, startStageEarly } from "./run/stage-process.ts";
 import { supervise } from "./supervisor/supervise.ts";
 import type { Tier } from "./tier.ts";
 
@@ -37,6 +37,8 @@ function withTemporary(policy: Policy, path: string): Policy {
 
 /** For hosts without user namespaces: Landlock, and confine itself for the calls that Landlock does not cover. */
 export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
+  const { script, addon } = stageFiles();
+  const claimStage = startStageEarly([process.execPath, script, addon]);
   const dutiesNow = () => dutiesIn({ abi, sharesHost: true, hasOutsideStream: false, canBorrowDescriptors });
   return {
     name: "supervisor",
@@ -55,9 +57,8 @@ export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
           const path = procLink(`self/fd/${fd}`);
           return NAMELESS.test(path) || (path.startsWith("/") && decidingRule(policy, path)?.access === "write");
         };
-        const { script, addon } = stageFiles();
         return await runStage({
-          argv: [process.execPath, script, addon],
+          stage: claimStage(),
           hasInit: false,
           plan: () => commonPlan(policy, abi, duties, grantsFor(policy)),
           supervise: (listener, members, onError) =>

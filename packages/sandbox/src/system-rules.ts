@@ -4,11 +4,14 @@ import type { Link, Rule } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
 
 const SYSTEM_PATHS = [
-  ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/sys"],
+  ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc"],
   ...["/nix/store", "/run/current-system", "/gnu/store", "/opt/google", "/var/cache/fontconfig"],
   // These often lead into /run, which is closed for its sockets and secrets.
   ...["/etc/resolv.conf", "/etc/hosts", "/etc/localtime"],
 ];
+
+/** The rest of /sys holds firmware settings and the kernel's traces, which only root can read. */
+const SYS_FOR_ROOT = ["/sys/devices", "/sys/bus", "/sys/class", "/sys/fs/cgroup", "/sys/kernel/mm"];
 
 /** What a group such as shadow or ssl-cert opens to an ordinary user. */
 const GROUP_SECRETS = ["/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private"];
@@ -16,6 +19,7 @@ const SETTINGS_FOLDERS = ["/etc", "/usr/local/etc"];
 
 const UNREACHABLE = [...MISSING, ...DENIED];
 const OTHERS_READ = 0o004;
+const isRoot = () => process.geteuid?.() === 0;
 const statOf = (path: string) => unless(UNREACHABLE, () => lstatSync(path, { throwIfNoEntry: false }));
 
 /** Root owns the host's secrets, so it reads them even without capabilities. Their modes tell which they are. */
@@ -31,7 +35,7 @@ function privateBelow(folder: string): string[] {
 }
 
 function secrets(): string[] {
-  if (process.geteuid?.() === 0) return SETTINGS_FOLDERS.flatMap(privateBelow);
+  if (isRoot()) return SETTINGS_FOLDERS.flatMap(privateBelow);
   const groups = process.getgroups?.() ?? [];
   return GROUP_SECRETS.filter((path) => groups.includes(statOf(path)?.gid ?? -1));
 }
@@ -40,7 +44,7 @@ function secrets(): string[] {
 export function systemRules(): { rules: Rule[]; links: Link[] } {
   const rules: Rule[] = [];
   const links: Link[] = [];
-  for (const named of SYSTEM_PATHS.filter((path) => existsSync(path))) {
+  for (const named of [...SYSTEM_PATHS, ...(isRoot() ? SYS_FOR_ROOT : ["/sys"])].filter((path) => existsSync(path))) {
     const { path, links: taken } = resolveLinks(named);
     if (!decidingRule({ rules }, path)) rules.push({ path, access: "read", reason: "the system" });
     links.push(...taken.filter((link) => !decidingRule({ rules }, link.path)));

@@ -1,5 +1,5 @@
 import { native } from "@paddock/sys";
-import { E, struct, syscall } from "./syscall.ts";
+import { E, SIG, struct, syscall } from "./syscall.ts";
 
 const posixSpawn = native("int posix_spawn(void *, const char *, void *, void *, void *, void *)");
 const initActions = native("int posix_spawn_file_actions_init(void *)");
@@ -65,4 +65,11 @@ export function nextChange(child: number, flags = 0): { pid: number; change: Cha
   const [low = 0, high = 0] = word;
   if (low === 0x7f) return { pid, change: { stoppedBy: high } };
   return { pid, change: low === 0 ? { code: high } : { signal: low & 0x7f } };
+}
+
+/** Kills and reaps a child, unless it has been reaped already and its pid may be another's. */
+export function endChild(pid: number): void {
+  if (pid <= 0 || syscall("wait4", pid, 0, WNOHANG, 0) !== 0) return;
+  syscall("kill", pid, SIG.SIGKILL);
+  nextChange(pid);
 }

@@ -6,7 +6,7 @@ import type { SyscallName } from "../kernel/numbers.ts";
 import { type Duties, needsSupervisor } from "./duties.ts";
 import { FILE_IOCTLS, OWNER_IOCTLS, PEER_IOCTL, SIGNAL_DRIVEN_IO, TERMINAL_IOCTLS } from "./ioctls.ts";
 
-const { O_RDONLY, O_RDWR, O_TRUNC, O_NOFOLLOW } = constants;
+const { O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_APPEND, O_TRUNC, O_NOFOLLOW } = constants;
 const O_ACCMODE = 3;
 const O_LARGEFILE = process.arch === "x64" ? 0x8000 : 0x20000;
 const [AF_INET, AF_INET6, AF_NETLINK] = [2, 10, 16];
@@ -106,6 +106,8 @@ const SHARED_HOST: Clause[] = [
   // The calls by which C libraries reach /dev/shm and /dev/pts. Landlock closes both, and the supervisor stands in.
   ...opens(O_ACCMODE, O_RDWR, "ask"),
   ...opens(~O_LARGEFILE, O_RDONLY | O_NOFOLLOW | O_CLOEXEC, "ask"),
+  // A shell's `> /dev/stderr`.
+  ...opens(~(O_LARGEFILE | O_TRUNC | O_APPEND), O_WRONLY | O_CREAT, "ask"),
   { calls: ["link", "unlink"], verdict: "ask" },
   // Only arm64 lacks those two, and its C libraries pass these arguments in their place.
   ...(process.arch === "arm64"

@@ -24,7 +24,10 @@ export function liveRules(rules: Rule[]): LiveRule[] {
   for (const rule of [...lastOfEach.values()].sort((a, b) => a.path.length - b.path.length)) {
     const outer = nearest(rule.path);
     if (rule.access === effectOf(outer)) continue;
-    const stat = unless([...MISSING, ...DENIED], () => lstatSync(rule.path, { throwIfNoEntry: false }));
+    // In a writable folder, what bars the way now is the command's to remove.
+    const stat = unless(outer?.access === "write" ? MISSING : [...MISSING, ...DENIED], () =>
+      lstatSync(rule.path, { throwIfNoEntry: false }),
+    );
     // What a link leads to is open or closed by its own name.
     if (stat && !stat.isSymbolicLink()) live.set(rule.path, { ...rule, isFolder: stat.isDirectory(), outer });
   }

@@ -10,6 +10,8 @@ export interface Layout {
   /** Empty folders that last for the run. */
   privateFolders: string[];
   isRoot: boolean;
+  /** Opens a path, for bwrap to mount that very file. Without this, the arguments name it, for people to read. */
+  pin?: (path: string) => number;
 }
 
 interface Step {
@@ -19,13 +21,16 @@ interface Step {
 
 const step = (path: string, ...args: string[]): Step => ({ path, args: [...args, path] });
 
-function mountFor({ path, access, isFolder, outer }: LiveRule): Step[] {
+const bind = ({ pin }: Layout, option: "--bind" | "--ro-bind", path: string): Step =>
+  pin ? step(path, `${option}-fd`, String(pin(path))) : step(path, option, path);
+
+function mountFor(layout: Layout, { path, access, isFolder, outer }: LiveRule): Step[] {
   if (access === "write") {
     const holdsDevices = isWithin(path, "/dev") && !isWithin(path, "/dev/shm");
-    return [step(path, holdsDevices ? "--dev-bind" : "--bind", path)];
+    return [holdsDevices ? step(path, "--dev-bind", path) : bind(layout, "--bind", path)];
   }
   if (access === "socket" && outer?.access === "write") return [];
-  if (access !== "hidden") return [step(path, "--ro-bind", path)];
+  if (access !== "hidden") return [bind(layout, "--ro-bind", path)];
   // A device cannot be opened on this kind of mount, so the file is refused rather than empty.
   return [isFolder ? step(path, "--perms", "0111", "--tmpfs") : step(path, "--ro-bind", "/dev/null")];
 }
@@ -66,8 +71,8 @@ export function mountArguments(layout: Layout): string[] {
     step("/dev", "--dev"),
     ...privateFolders.map((path) => step(path, "--perms", path.endsWith("/tmp") ? "1777" : "0700", "--tmpfs")),
     ...ways.map((path) => step(path, "--tmpfs")),
-    ...[...new Set(rules.flatMap(anchorsFor))].map((path) => step(path, "--bind", path)),
-    ...rules.flatMap(mountFor),
+    ...[...new Set(rules.flatMap(anchorsFor))].map((path) => bind(layout, "--bind", path)),
+    ...rules.flatMap((rule) => mountFor(layout, rule)),
     ...linkSteps(layout),
   ].sort((a, b) => a.path.length - b.path.length);
   const sealed = [

@@ -37,6 +37,12 @@ export class Job {
     for (const signal of this.early) this.send(signal);
   }
 
+  /** Signals the command, now or as soon as there is one. */
+  send(signal: number): void {
+    if (this.pidfd === undefined) this.early.push(signal);
+    else syscall("pidfd_send_signal", this.pidfd, signal, 0, 0);
+  }
+
   /** Stops as the command has, and returns when both go on. */
   stopLike(signal: number): void {
     const command = this.command();
@@ -67,12 +73,7 @@ export class Job {
     const wasForGroup = this.witness?.saw(signal);
     if (signal === SIG.SIGTSTP) this.wasToldToStop = true;
     if (this.pidfd === undefined) this.beforeStart(signal);
-    if (this.pidfd === undefined) this.early.push(signal);
-    else if (!wasForGroup || this.command()?.group !== this.group) this.send(signal);
-  }
-
-  private send(signal: number): void {
-    syscall("pidfd_send_signal", this.pidfd ?? -1, signal, 0, 0);
+    if (!wasForGroup || this.command()?.group !== this.group) this.send(signal);
   }
 
   private command() {

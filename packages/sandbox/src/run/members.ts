@@ -1,4 +1,7 @@
 import { fieldOf, type Process, processOf, procNumbers, procText } from "../kernel/proc.ts";
+import { ANY_CHILD, nextChange, WNOHANG } from "../kernel/spawn.ts";
+import { SIG, syscall } from "../kernel/syscall.ts";
+import { POLLHUP, poll } from "../kernel/watch.ts";
 
 /** The processes of a run. */
 export interface Members {
@@ -40,4 +43,13 @@ export function membersOf(stage: number): Members {
         .reverse()
         .flatMap((pid) => (has(pid) && processOf(pid)) || []),
   };
+}
+
+/** Kills what is left of a run. Its listener hangs up when the last process with the filter is gone, and no sooner. */
+export function sweep(listener: number, members: Members): void {
+  for (let isOver = false; !isOver; ) {
+    isOver = (poll(listener) & POLLHUP) !== 0;
+    for (const { pid } of isOver ? [] : members.list()) syscall("kill", pid, SIG.SIGKILL);
+    while (nextChange(ANY_CHILD, WNOHANG));
+  }
 }

@@ -2,16 +2,16 @@ import { type Ending, Failure } from "@paddock/cli";
 import { receive } from "../kernel/channel.ts";
 import { ANY_CHILD, type Change, nextChange, WNOHANG, WUNTRACED } from "../kernel/spawn.ts";
 import { close, must, SIG, syscall } from "../kernel/syscall.ts";
-import { POLLHUP, poll, watch } from "../kernel/watch.ts";
+import { watch } from "../kernel/watch.ts";
 import type { Report, StagePlan } from "../stage/protocol.ts";
 import { Job } from "./job.ts";
-import { type Members, membersOf } from "./members.ts";
-import { complaintIn, type StageProcess, sendPlan, startStage } from "./stage-process.ts";
+import { type Members, membersOf, sweep } from "./members.ts";
+import { complaintIn, type StageProcess, sendPlan } from "./stage-process.ts";
 
 const PR_SET_CHILD_SUBREAPER = 36;
 
 export interface Launch {
-  argv: string[];
+  stage: StageProcess;
   /** Whether the child is bwrap, with the stage as process 1 inside. Otherwise the child becomes the command. */
   hasInit: boolean;
   /** Called while the stage starts, so its time is free. */
@@ -31,7 +31,7 @@ class Run {
   private readonly keepAlive = setInterval(() => {}, 2 ** 30);
   private stopSupervising: (() => void) | undefined;
   private listener = -1;
-  private phase: "starting" | "confined" | "abandoned" = "starting";
+  private phase: "starting" | "confined" | "over" = "starting";
   private outcome: Ending | Error | undefined;
 
   constructor(
@@ -40,18 +40,15 @@ class Run {
   ) {
     process.on("SIGCHLD", this.onChild);
     if (!launch.hasInit) must("prctl", PR_SET_CHILD_SUBREAPER, 1);
-    try {
-      this.stage = startStage(launch.argv);
-    } catch (error) {
-      this.release();
-      throw error;
-    }
+    this.stage = launch.stage;
     this.members = membersOf(this.stage.pid);
     this.stopReading = watch(this.stage.channel, () => this.readReports());
     this.orAbandon(() => {
       sendPlan(this.stage, launch.plan());
       this.job.watchGroup();
     });
+    // The stage may have ended before anyone listened.
+    this.reap();
   }
 
   private orAbandon(action: () => void): void {
@@ -62,14 +59,18 @@ class Run {
     }
   }
 
-  /** A stage that finds its channel closed leaves by itself. bwrap, killed halfway, would leave a child behind. */
   private abandon(outcome: Ending | Error): void {
-    if (this.phase === "abandoned") return;
-    if (this.phase === "confined" || !this.launch.hasInit) syscall("kill", this.stage.pid, SIG.SIGKILL);
     this.outcome ??= outcome;
-    this.phase = "abandoned";
+    if (!this.launch.hasInit) syscall("kill", this.stage.pid, SIG.SIGKILL);
+    else if (this.phase === "confined") this.job.send(SIG.SIGKILL);
+    // bwrap, killed halfway, would leave a child behind. A stage that finds its channel closed leaves by itself.
+    else this.hangUp();
+  }
+
+  private hangUp(): void {
     this.stopReading();
-    close(this.stage.channel);
+    if (this.phase !== "over") close(this.stage.channel);
+    this.phase = "over";
   }
 
   private interrupt(signal: number): void {
@@ -78,7 +79,7 @@ class Run {
   }
 
   private readReports(): void {
-    while (this.phase !== "abandoned") {
+    while (this.phase !== "over") {
       const message = receive<Report>(this.stage.channel);
       if (message === "closed") this.stopReading();
       if (typeof message === "string") return;
@@ -122,37 +123,22 @@ class Run {
     }
   }
 
-  /** The listener hangs up when the last process with its filter is gone, so none can hide from this. */
-  private sweep(): void {
-    while (!(poll(this.listener) & POLLHUP)) {
-      for (const { pid } of this.members.list()) syscall("kill", pid, SIG.SIGKILL);
-      poll(this.listener, 200);
-      while (nextChange(ANY_CHILD, WNOHANG));
-    }
-    while (nextChange(ANY_CHILD, WNOHANG));
-  }
-
   private finish(ending: Ending): void {
     this.readReports();
-    if (!this.launch.hasInit && this.listener >= 0) this.sweep();
+    this.stopSupervising?.();
+    if (!this.launch.hasInit && this.listener >= 0) sweep(this.listener, this.members);
     const wasKilled = "signal" in ending && (ending.signal === SIG.SIGINT || ending.signal === SIG.SIGTERM);
     if (this.phase === "starting" && !wasKilled) {
       const cause = complaintIn(this.stage.complaints) || "its inner stage ended early";
       this.outcome ??= new Failure("sandbox", `cannot be set up: ${cause}`, "`confine --doctor` checks this host");
     }
-    this.stopSupervising?.();
-    this.stopReading();
-    if (this.phase !== "abandoned") close(this.stage.channel);
+    this.hangUp();
     for (const fd of [this.listener, this.stage.complaints]) close(fd);
-    this.release();
-    this.settle(this.outcome ?? ending);
-  }
-
-  private release(): void {
     this.job.end();
     syscall("prctl", PR_SET_CHILD_SUBREAPER, 0);
     process.off("SIGCHLD", this.onChild);
     clearInterval(this.keepAlive);
+    this.settle(this.outcome ?? ending);
   }
 }
 

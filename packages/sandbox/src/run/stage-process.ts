@@ -2,7 +2,7 @@ import { readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { koffi, systemError } from "@paddock/sys";
 import { openChannel, send } from "../kernel/channel.ts";
-import { spawn } from "../kernel/spawn.ts";
+import { endChild, spawn } from "../kernel/spawn.ts";
 import { close, memoryFile, pathToFd } from "../kernel/syscall.ts";
 import { CHANNEL_FD, STDERR_FD, type StagePlan } from "../stage/protocol.ts";
 
@@ -21,12 +21,11 @@ export interface StageProcess {
 }
 
 /** Starts the stage, or bwrap around it. Signals are blocked so that Ctrl-C does not end bwrap; Node unblocks them. */
-export function startStage(argv: string[]): StageProcess {
+export function startStage(argv: string[], passed: number[] = []): StageProcess {
   const [channel, theirs] = openChannel();
   const complaints = memoryFile("complaints");
   const descriptors: [number, number][] = [
-    [0, 0],
-    [1, 1],
+    ...[0, 1, ...passed].map((fd): [number, number] => [fd, fd]),
     [theirs, CHANNEL_FD],
     [2, STDERR_FD],
     [complaints, 2],
@@ -36,6 +35,17 @@ export function startStage(argv: string[]): StageProcess {
   close(theirs);
   if (pid < 0) throw systemError("spawn", argv[0], -pid);
   return { pid, channel, complaints };
+}
+
+/** Starts the stage long before its plan is ready, so that Node's start is hidden. Returns the way to claim it. */
+export function startStageEarly(argv: string[]): () => StageProcess {
+  let waiting: StageProcess | undefined = startStage(argv);
+  process.once("exit", () => waiting && endChild(waiting.pid));
+  return () => {
+    const stage = waiting ?? startStage(argv);
+    waiting = undefined;
+    return stage;
+  };
 }
 
 export function sendPlan({ channel }: StageProcess, plan: StagePlan): void {

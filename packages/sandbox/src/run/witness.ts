@@ -1,7 +1,7 @@
 import { openChannel } from "../kernel/channel.ts";
 import { procText, signalSet } from "../kernel/proc.ts";
 import { bitOf } from "../kernel/signals.ts";
-import { nextChange, spawn } from "../kernel/spawn.ts";
+import { endChild, spawn } from "../kernel/spawn.ts";
 import { close } from "../kernel/syscall.ts";
 import { systemProgram } from "../kernel/system-program.ts";
 
@@ -37,6 +37,6 @@ export class Witness {
 
   dismiss(): void {
     close(this.cat.input);
-    if (this.cat.pid > 0) nextChange(this.cat.pid);
+    endChild(this.cat.pid);
   }
 }

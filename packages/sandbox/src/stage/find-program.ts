@@ -18,13 +18,12 @@ export function findAndStart(
   const folders = name ? (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(":") : [];
   const files = name.includes("/") ? [name] : folders.map((folder) => `${folder || "."}/${name}`);
   let refusal: number | undefined;
-  for (const file of files) {
+  // A folder on PATH that cannot be searched says nothing about the command.
+  for (const file of files.filter((each) => each === name || existsSync(each))) {
     let result = start({ file, argv: command, env });
     if (result === -E.ENOEXEC) result = start({ file: "/bin/sh", argv: ["sh", file, ...args], env });
     if (result >= 0) return result;
-    // A folder on PATH that cannot be searched says nothing about the command.
-    const isThere = !ABSENT.includes(-result) && (file === name || existsSync(file));
-    if (isThere) refusal ??= -result;
+    if (!ABSENT.includes(-result)) refusal ??= -result;
   }
   if (refusal === undefined) throw new Failure(name, "command not found", undefined, NOT_FOUND);
   throw new Failure(name, toFailure(systemError("execve", name, refusal)).problem, undefined, NOT_EXECUTABLE);

@@ -1,13 +1,13 @@
-import { AT_FDCWD, DENIED, MISSING, O_CLOEXEC, systemError, unless } from "@paddock/sys";
+import { AT_FDCWD, systemError } from "@paddock/sys";
 import { type PathRule, restrictSelf } from "landlock-ffi";
 import { dropCapabilities } from "../kernel/capabilities.ts";
-import { close, E, must, O_PATH, struct, syscall } from "../kernel/syscall.ts";
+import { pinExact } from "../kernel/pin-exact.ts";
+import { close, E, must, struct, syscall } from "../kernel/syscall.ts";
 import { SECCOMP_NEW_LISTENER } from "../plan/filter.ts";
 import { type Grant, RIGHTS } from "../plan/grants.ts";
 import type { StagePlan } from "./protocol.ts";
 
 const MOUNT_ATTR_RDONLY = 1;
-const RESOLVE_NO_SYMLINKS = 4;
 const SECCOMP_SET_MODE_FILTER = 1;
 // Without this, a signal can interrupt a call that the supervisor has already made, and it is made twice.
 const SECCOMP_WAIT_KILLABLE_RECV = 32;
@@ -22,19 +22,12 @@ function sealDevices({ sealedDevices, reopened }: StagePlan): void {
   }
 }
 
-/** Follows no link: another sandbox may have put one in the path's place since the policy was made. */
-function pin(path: string): number {
-  const fd = syscall("openat2", AT_FDCWD, path, struct(O_PATH | O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS), 24);
-  if (fd < 0) throw systemError("openat2", path, -fd);
-  return fd;
-}
-
 function restrictFiles({ files, scopes, grants }: StagePlan["landlock"]): void {
   const pinned: number[] = [];
   const toRule = ({ path, rights }: Grant): PathRule[] => {
+    const fd = typeof path === "number" ? path : pinExact(path);
     // A path that has gone away stays closed.
-    const fd = typeof path === "number" ? path : unless([...MISSING, ...DENIED], () => pin(path));
-    if (fd === undefined) return [];
+    if (fd < 0) return [];
     if (fd !== path) pinned.push(fd);
     return [{ path: fd, rights: RIGHTS[rights] }];
   };

@@ -40,6 +40,9 @@ const text = Buffer.alloc(PATH_MAX);
 const vectors = struct(0, 0, 0, 0, 0, 0);
 const remoteVectors = vectors.subarray(2);
 
+/** The calls that have descriptors open. */
+const holders = new Set<Call>();
+
 /** A system call that waits for the supervisor's answer. */
 export class Call {
   private readonly data = Buffer.from(incoming);
@@ -53,6 +56,11 @@ export class Call {
   /** Blocks unless the listener is readable. Undefined where the caller has been interrupted meanwhile. */
   static receive(listener: number): Call | undefined {
     return syscall("ioctl", listener, NOTIF_RECV, incoming.fill(0)) < 0 ? undefined : new Call(listener);
+  }
+
+  /** For calls that will never be answered. */
+  static releaseAll(): void {
+    for (const call of holders) call.release();
   }
 
   int(index: number): number {
@@ -85,6 +93,7 @@ export class Call {
   /** Takes the result of an open. The descriptor is closed once the call is answered. */
   hold(result: number): number {
     this.held.push(orRefuse(result));
+    holders.add(this);
     return result;
   }
 
@@ -114,6 +123,7 @@ export class Call {
 
   private release(): void {
     this.held.splice(0).forEach(close);
+    holders.delete(this);
   }
 
   /** Reads in two parts, since a string may end just before a page that does not exist. */

@@ -1,3 +1,4 @@
+import { constants } from "node:fs";
 import type { Members } from "../run/members.ts";
 import { type Answer, type Call, type Handlers, PROCEED } from "./call.ts";
 import { isSharedMemory, SharedMemory } from "./shared-memory.ts";
@@ -22,8 +23,8 @@ export function deviceHandlers(members: Members, isHostsShm: boolean, atEnd: (()
     (at: number) =>
     (call: Call): Answer => {
       const [path, flags] = [pathAt(call, at), call.int(at + 1)];
-      if (isServed(path)) return memory.open(call, path, flags, call.int(at + 2));
-      const index = terminalIndex(path);
+      if (isServed(path) && !(flags & constants.O_WRONLY)) return memory.open(call, path, flags, call.int(at + 2));
+      const index = terminalIndex(call, path);
       return index === undefined ? PROCEED : openByName(call, index, flags, members);
     };
 

@@ -1,6 +1,7 @@
-import { AT_FDCWD, O_CLOEXEC } from "@paddock/sys";
+import { AT_FDCWD } from "@paddock/sys";
 import { AF_UNIX, SOCK_STREAM } from "../kernel/channel.ts";
-import { close, E, O_PATH, pathToFd, struct, syscall } from "../kernel/syscall.ts";
+import { pinExact } from "../kernel/pin-exact.ts";
+import { close, E, pathToFd } from "../kernel/syscall.ts";
 import { identityOf } from "../plan/streams.ts";
 import type { Policy } from "../policy.ts";
 import { ANSWERED, type Answer, type Call, type Handlers, PROCEED, Refusal } from "./call.ts";
@@ -11,13 +12,12 @@ import { borrowSocket, type SocketCopies, socketName } from "./socket-copies.ts"
 
 const SO_TYPE = 3;
 const LARGEST_ADDRESS = 128;
-const RESOLVE_NO_SYMLINKS = 4;
 
 /** Whether a pinned file is one of the sockets that the user has opened to the command. */
 function isGranted({ rules }: Policy, pinned: number): boolean {
   return rules.some(({ path, access }) => {
     if (access !== "socket") return false;
-    const fd = syscall("openat2", AT_FDCWD, path, struct(O_PATH | O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS), 24);
+    const fd = pinExact(path);
     const isSame = fd >= 0 && identityOf(fd) === identityOf(pinned);
     close(fd);
     return isSame;

@@ -91,6 +91,7 @@ export function supervise(listener: number, charge: Charge, onError: (error: unk
   return () => {
     stopWatching();
     timers.forEach(clearTimeout);
+    Call.releaseAll();
     for (const action of atEnd) action();
   };
 }

@@ -6,7 +6,15 @@ import { ANSWERED, type Answer, type Call, PROCEED } from "./call.ts";
 
 const { O_RDWR, O_NOCTTY, O_NONBLOCK } = constants;
 
-export const terminalIndex = (path: string): string | undefined => /^\/dev\/pts\/(\d+)$/.exec(path)?.[1];
+const STREAMS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
+
+/** The index of the terminal that a path means to the caller, unless it is confine's own, which Landlock allows. */
+export function terminalIndex({ pid }: Call, path: string): string | undefined {
+  const fd = STREAMS.includes(path) ? STREAMS.indexOf(path) : /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(path)?.[1];
+  const name = fd === undefined ? path : procLink(`${pid}/fd/${fd}`);
+  const index = /^\/dev\/pts\/(\d+)$/.exec(name)?.[1];
+  return index && STREAMS.every((_, own) => procLink(`self/fd/${own}`) !== name) ? index : undefined;
+}
 
 /** The index of the terminal whose master side a process has open as `fd`. */
 const masterIndex = (pid: number, fd: number): string | undefined =>
