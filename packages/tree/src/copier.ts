@@ -1,14 +1,14 @@
 import type { Hash } from "node:crypto";
-import { fchmodSync, ftruncateSync } from "node:fs";
+import { fchmodSync } from "node:fs";
 import {
   type BytePath,
   closeFd,
-  dataRanges,
+  DENIED,
   Folder,
   hasCode,
+  isLink,
   makeFolders,
   parentPath,
-  readAt,
   type Stat,
   setOpenTime,
   statOpen,
@@ -16,8 +16,8 @@ import {
   withFd,
   writeAll,
 } from "@paddock/sys";
-import { PackWriter, ZEROS } from "./pack.ts";
-import { CHUNK } from "./version.ts";
+import { PackWriter } from "./pack.ts";
+import { pour } from "./pour.ts";
 import { reasonFor, type Skipped } from "./walk.ts";
 
 /** The folders of a copy, by absolute path, so that any thread can open them. */
@@ -30,6 +30,11 @@ export interface CopySettings {
   keep?: { packs: string; prefix: string };
   /** Also takes the SHA-256 of what is read. */
   digest?: boolean;
+  /**
+   * Makes do with a disk such as FAT: modes are not kept, a file holds a link's target, and an entry
+   * whose name has no place there is refused without stopping the rest.
+   */
+  anyDisk?: boolean;
 }
 
 /** What became of one file or link that was read. */
@@ -58,7 +63,9 @@ const TRIES = 3;
 /** A clone of less than this saves no more than its inode costs. */
 const SMALLEST_KEPT_CLONE = 4097;
 const SET_ID = 0o6000;
-const NO_LINK = ["EXDEV", "EMLINK", "EPERM", "ENOTSUP", "ENOSYS", "ENOENT", "ENOTDIR", "EACCES"];
+/** What a disk says of a feature that it lacks. */
+export const UNSUPPORTED = ["EPERM", "ENOSYS", "ENOTSUP"];
+const NO_LINK = [...UNSUPPORTED, "EXDEV", "EMLINK", "ENOENT", "ENOTDIR", "ELOOP", "EACCES"];
 
 /** One thread's share of a copy. */
 export class Copier {
@@ -67,9 +74,9 @@ export class Copier {
   private readonly linkFrom: Folder | undefined;
   private readonly packs: Folder | undefined;
   private readonly pack: PackWriter | undefined;
-  private readonly buffer = Buffer.allocUnsafeSlow(CHUNK);
   private readonly user = process.geteuid?.();
   private readonly devicesWithoutClones = new Set<number>();
+  private readonly tolerated: string[];
   private readyFolder: BytePath = "";
   private keptClones = 0;
 
@@ -78,6 +85,7 @@ export class Copier {
     thread: number,
     private readonly onBytes: (count: number) => void,
   ) {
+    this.tolerated = settings.anyDisk ? UNSUPPORTED : [];
     this.from = Folder.open(settings.from);
     this.to = Folder.open(settings.to);
     this.linkFrom = settings.linkFrom === undefined ? undefined : Folder.open(settings.linkFrom);
@@ -106,12 +114,32 @@ export class Copier {
     }
   }
 
+  /** Links a file or a link if it still has this size and time, and otherwise copies the original. */
+  linkOrCopy(path: BytePath, size: number, mtime: number): Copied | Skipped | undefined {
+    if (this.hardLink(path)) {
+      const stat = this.to.stat(path) as Stat;
+      // Some disks keep only whole seconds.
+      const hasTime = stat.mtime === mtime || (stat.mtime % 1e6 === 0 && Math.abs(stat.mtime - mtime) < 2e6);
+      if (stat.size === size && hasTime) return undefined;
+      this.to.unlink(path);
+    }
+    return isLink(unless(DENIED, () => this.from.stat(path)) ?? { mode: 0 })
+      ? this.copyLink(path)
+      : this.copyFile(path);
+  }
+
   copyLink(path: BytePath): Copied | Skipped {
-    const source = this.from.stat(path);
-    const target = unless(["ENOENT", "ENOTDIR", "EINVAL"], () => this.from.readLink(path));
-    if (!source || target === undefined) return { path, reason: "vanished" };
+    let source: Stat | undefined;
+    let target: BytePath;
+    try {
+      [source, target] = [this.from.stat(path), this.from.readLink(path)];
+    } catch (error) {
+      return { path, reason: reasonFor(error) };
+    }
+    if (!source) return { path, reason: "vanished" };
     this.makeFolder(parentPath(path));
-    this.to.symlink(target, path);
+    const isMade = unless(this.tolerated, () => this.to.symlink(target, path) ?? true);
+    if (!isMade) withFd(this.to.createFile(path, 0o600), (fd) => writeAll(fd, Buffer.from(target, "latin1")));
     this.to.setTime(path, source);
     const copied = this.begin(path, source);
     const hash = this.newHash();
@@ -141,12 +169,13 @@ export class Copier {
     const hash = this.newHash();
     const clone = this.clone(from, source, path);
     return withFd(clone ?? this.to.createFile(path, 0o600), (to) => {
-      if (clone === undefined) copied.size = this.pour(from, source, to, this.pack, hash);
+      if (clone === undefined) copied.size = pour(from, source, { to, pack: this.pack, hash, onBytes: this.onBytes });
       else this.readClone(clone, copied, hash);
       const after = statOpen(from);
       copied.unsteady = after.ctime !== source.ctime || after.size !== source.size || copied.size !== source.size;
       // The copy is ours, so it must not run as us where the original ran as someone else.
-      fchmodSync(to, source.mode & (source.owner === this.user ? 0o7777 : 0o7777 & ~SET_ID));
+      const mode = source.mode & (source.owner === this.user ? 0o7777 : 0o7777 & ~SET_ID);
+      unless(this.tolerated, () => fchmodSync(to, mode));
       setOpenTime(to, source);
       return finish(copied, statOpen(to), hash);
     });
@@ -170,35 +199,8 @@ export class Copier {
     }
     const pack = kept === undefined ? this.pack : undefined;
     copied.size = stat.size;
-    if (pack || hash) this.pour(clone, stat, undefined, pack, hash);
+    if (pack || hash) pour(clone, stat, { pack, hash, onBytes: this.onBytes });
     else this.onBytes(stat.size);
-  }
-
-  /** One read feeds the copy, the pack and the hash. Holes stay holes. Returns the length that was read. */
-  private pour(from: number, { size, blocks }: Stat, to?: number, pack?: PackWriter, hash?: Hash): number {
-    let at = 0;
-    const skipTo = (end: number) => {
-      if (end === at) return;
-      pack?.skip(end - at);
-      for (let left = end - at; hash && left > 0; left -= CHUNK) hash.update(ZEROS.subarray(0, Math.min(left, CHUNK)));
-      if (to !== undefined) ftruncateSync(to, end);
-      this.onBytes(end - at);
-      at = end;
-    };
-    for (const [start, end] of blocks * 512 < size ? dataRanges(from, size) : ([[0, size]] as const)) {
-      skipTo(start);
-      while (at < end) {
-        const bytes = readAt(from, this.buffer.subarray(0, Math.min(CHUNK, end - at)), at);
-        if (bytes.length === 0) return at;
-        if (to !== undefined) writeAll(to, bytes, at);
-        pack?.append(bytes);
-        hash?.update(bytes);
-        this.onBytes(bytes.length);
-        at += bytes.length;
-      }
-    }
-    skipTo(size);
-    return size;
   }
 
   private newHash(): Hash | undefined {

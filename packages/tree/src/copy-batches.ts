@@ -1,8 +1,8 @@
-import type { BytePath } from "@paddock/sys";
+import { type BytePath, hasCode } from "@paddock/sys";
 import { type Copied, Copier, type CopySettings } from "./copier.ts";
 import type { Skipped } from "./walk.ts";
 
-export const STEP = { folder: "d", file: "f", link: "l", hardLink: "h" } as const;
+export const STEP = { folder: "d", file: "f", link: "l", hardLink: "h", checkedLink: "c" } as const;
 
 /** Places in the counters that the threads share. */
 export const NEXT_BATCH = 0;
@@ -15,16 +15,33 @@ export interface CopyJob {
   counters: BigInt64Array;
 }
 
-export type Outcome = Copied | Skipped;
+export type Outcome = Copied | Skipped | { path: BytePath; reason: "refused" };
+
+/** How a disk refuses a name: it has a forbidden character, is too long, or differs from another only in case. */
+const BAD_NAME = ["EINVAL", "EILSEQ", "ENOENT", "ENOTDIR", "ENAMETOOLONG", "EEXIST"];
+
+/** The item for a file that is linked only if it has this size and time. */
+export const checkedLink = (path: BytePath, size: number, mtime: number): string =>
+  `${STEP.checkedLink}${size} ${mtime} ${path}`;
 
 export function stopCopy(job: CopyJob): void {
   Atomics.store(job.counters, NEXT_BATCH, BigInt(job.batches.length));
 }
 
-function carryOut(copier: Copier, step: string, path: BytePath): Outcome | undefined {
-  if (step === STEP.folder) return void copier.makeFolder(path);
-  if (step === STEP.link) return copier.copyLink(path);
-  return step === STEP.hardLink && copier.hardLink(path) ? undefined : copier.copyFile(path);
+function carryOut(copier: Copier, item: string, { anyDisk }: CopySettings): Outcome | undefined {
+  const step = item[0];
+  const sizeEnd = step === STEP.checkedLink ? item.indexOf(" ") : 0;
+  const timeEnd = sizeEnd && item.indexOf(" ", sizeEnd + 1);
+  const path = item.slice(timeEnd + 1);
+  try {
+    if (sizeEnd) return copier.linkOrCopy(path, Number(item.slice(1, sizeEnd)), Number(item.slice(sizeEnd, timeEnd)));
+    if (step === STEP.folder) return void copier.makeFolder(path);
+    if (step === STEP.link) return copier.copyLink(path);
+    return step === STEP.hardLink && copier.hardLink(path) ? undefined : copier.copyFile(path);
+  } catch (error) {
+    if (anyDisk && hasCode(error, ...BAD_NAME)) return { path, reason: "refused" };
+    throw error;
+  }
 }
 
 /** Takes batches until none is left. An error here stops the other threads too. */
@@ -50,7 +67,7 @@ export function copyBatches(
       if (batch === undefined) return;
       const outcomes: Outcome[] = [];
       for (const item of batch.split("\0")) {
-        const outcome = carryOut(copier, item.charAt(0), item.slice(1));
+        const outcome = carryOut(copier, item, job.settings);
         if (outcome) outcomes.push(outcome);
       }
       onBatch(outcomes);

@@ -1,15 +1,24 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Progress } from "@paddock/cli";
-import { type BytePath, type Folder, isFolder, isLink, type Modified } from "@paddock/sys";
-import type { Copied, CopySettings } from "./copier.ts";
-import { BYTES_DONE, type CopyJob, copyBatches, type Outcome, STEP } from "./copy-batches.ts";
+import { type BytePath, type Folder, isFolder, isLink, type Modified, unless } from "@paddock/sys";
+import { type Copied, type CopySettings, UNSUPPORTED } from "./copier.ts";
+import { BYTES_DONE, type CopyJob, checkedLink, copyBatches, type Outcome, STEP } from "./copy-batches.ts";
 import type { Skipped } from "./walk.ts";
 
 export interface CopyOptions extends CopySettings {
-  /** Whether to hard-link a file from `linkFrom` rather than read it. By default, every file is. */
+  /**
+   * Whether to hard-link a file or a link from `linkFrom` rather than read it, provided that it has its
+   * entry's size and time there. By default every file is linked, unchecked.
+   */
   links?: (path: BytePath) => boolean;
   progress?: Progress;
+}
+
+interface ToCopy {
+  mode: number;
+  size: number;
+  mtime?: number;
 }
 
 export type Entries<Entry> = Iterable<readonly [BytePath, Entry]>;
@@ -21,14 +30,14 @@ const BATCH_COST = 128 * ENTRY_COST;
 const BATCHES_PER_THREAD = 8;
 const MAX_THREADS = 6;
 
-function plan(entries: Entries<{ mode: number; size: number }>, { linkFrom, links }: CopyOptions) {
+function plan(entries: Entries<ToCopy>, { linkFrom, links }: CopyOptions) {
   const batches: string[] = [];
   let [items, cost, bytes, large] = [[] as string[], 0, 0, 0];
   for (const [path, entry] of entries) {
-    const linked = linkFrom !== undefined && !isFolder(entry) && (links?.(path) ?? true);
-    const step = isFolder(entry) ? STEP.folder : isLink(entry) ? STEP.link : linked ? STEP.hardLink : STEP.file;
+    const linked = linkFrom !== undefined && !isFolder(entry) && (links?.(path) ?? !isLink(entry));
+    const step = isFolder(entry) ? STEP.folder : linked ? STEP.hardLink : isLink(entry) ? STEP.link : STEP.file;
     const size = step === STEP.file ? entry.size : 0;
-    items.push(step + path);
+    items.push(linked && links ? checkedLink(path, entry.size, entry.mtime ?? 0) : step + path);
     bytes += size;
     cost += step === STEP.hardLink ? ENTRY_COST / 4 : ENTRY_COST + size;
     if (cost < BATCH_COST) continue;
@@ -61,16 +70,21 @@ function startWorker(job: CopyJob, thread: number, onBatch: (outcomes: Outcome[]
  * `copied` holds what was read, so not what was hard-linked.
  */
 export async function copyTree(
-  entries: Entries<{ mode: number; size: number }>,
+  entries: Entries<ToCopy>,
   options: CopyOptions,
-): Promise<{ copied: Map<BytePath, Copied>; skipped: Skipped[] }> {
+): Promise<{ copied: Map<BytePath, Copied>; skipped: Skipped[]; refused: BytePath[] }> {
   const { links: _, progress, ...settings } = options;
   const { batches, bytes, threads } = plan(entries, options);
   const job: CopyJob = { settings, batches, counters: new BigInt64Array(new SharedArrayBuffer(16)) };
   const copied = new Map<BytePath, Copied>();
   const skipped: Skipped[] = [];
+  const refused: BytePath[] = [];
   const collect = (outcomes: Outcome[]) => {
-    for (const outcome of outcomes) "reason" in outcome ? skipped.push(outcome) : copied.set(outcome.path, outcome);
+    for (const outcome of outcomes) {
+      if (!("reason" in outcome)) copied.set(outcome.path, outcome);
+      else if (outcome.reason === "refused") refused.push(outcome.path);
+      else skipped.push(outcome);
+    }
   };
   const showProgress = () => progress?.(Number(Atomics.load(job.counters, BYTES_DONE)), bytes);
 
@@ -81,15 +95,15 @@ export async function copyTree(
   const results = await Promise.allSettled(shares);
   clearInterval(ticker);
   for (const result of results) if (result.status === "rejected") throw result.reason;
-  return { copied, skipped };
+  return { copied, skipped, refused };
 }
 
 /** Gives the folders among `entries` their modes and times, children first, once nothing more is put in them. */
-export function restoreFolders(root: Folder, entries: Entries<{ mode: number } & Modified>): void {
+export function restoreFolders(root: Folder, entries: Entries<{ mode: number } & Modified>, anyDisk = false): void {
   const folders = [];
   for (const entry of entries) if (isFolder(entry[1])) folders.push(entry);
   for (const [path, stat] of folders.reverse()) {
     root.setTime(path, stat);
-    root.chmod(path, stat.mode);
+    unless(anyDisk ? UNSUPPORTED : [], () => root.chmod(path, stat.mode));
   }
 }
