@@ -59,13 +59,13 @@ export function whereaboutsOf({ options }: SnapshotCall, source = options.direct
   if (!isAbsolute(here) && !(named.length > 0 && named.every(isAbsolute))) {
     throw new Failure("", "the current folder is gone", "name the project with -C and its whole path");
   }
-  return { here: isAbsolute(here) ? here : "/", source, store: options.to };
+  return { here: absolutePath("/", here), source, store: options.to };
 }
 
 /** A path as the user typed it: from here if that is in the source, and otherwise from the source's top. */
 export function pathInSource({ source }: Place, where: Whereabouts, typed: string): BytePath {
   if (typed === "") throw new UsageError("''", "is not a path");
-  const here = absolutePath("/", where.here);
+  const { here } = where;
   const start = where.source === undefined && isWithin(here, source) ? here : source;
   const written = isAbsolute(typed) ? join(typed) : join(start, typed);
   // Links are followed only on the way to the source. Inside it they are things to restore.

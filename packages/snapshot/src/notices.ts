@@ -1,5 +1,5 @@
 import { count, formatSize, notice, shellWord, someOf, toFailure } from "@paddock/cli";
-import { type Journal, type Place, type Pruned, placeToRead, type Taken, WIPE_KEPT_DAYS } from "@paddock/store";
+import { isDefaultStore, type Journal, type Place, type Pruned, type Taken, WIPE_KEPT_DAYS } from "@paddock/store";
 import { type BytePath, toText, unless } from "@paddock/sys";
 
 /** A line, and the lines below it. */
@@ -25,8 +25,9 @@ export const named = (lines: string[]): string[] =>
 /** A command that works on `place` when it is pasted here. */
 export function commandFor(place: Place, ...words: string[]): string {
   const here = unless(["ENOENT"], () => process.cwd());
-  const isPlain = here === place.source && placeToRead({ here }).store === place.store;
-  return `\`${["snapshot", ...words, ...(isPlain ? [] : ["--to", place.store])].map(shellWord).join(" ")}\``;
+  const source = here === place.source ? [] : ["-C", place.source];
+  const store = isDefaultStore(place) ? [] : ["--to", place.store];
+  return `\`${["snapshot", ...words, ...source, ...store].map(shellWord).join(" ")}\``;
 }
 
 export function interruptedNotices(place: Place, journal: Journal | undefined): Notice[] {
@@ -62,7 +63,7 @@ export function takenNotices(place: Place, taken: Taken): Notice[] {
     notices.push([
       `mass deletion: ${loss} gone, emptied or newly excluded`,
       `${wipe.before}, the last snapshot before it, is kept for ${WIPE_KEPT_DAYS} days`,
-      `go back with ${commandFor(place, "restore", "before-wipe")}`,
+      `go back with ${commandFor(place, "restore", wipe.when)}`,
     ]);
   }
   return [...notices, ...prunedNotices(taken.pruned), ...interruptedNotices(place, taken.interrupted)];

@@ -12,8 +12,9 @@ import {
 } from "@paddock/cli";
 import {
   absolutePath,
-  belongTogether,
+  isSourceCertain,
   type Left,
+  listSnapshots,
   type Place,
   type Restored,
   restoreSnapshot,
@@ -95,14 +96,19 @@ export async function restore({ call, operands: [when, ...typed], where, place }
     into: into === undefined ? undefined : absolutePath(where.here, into),
     dryRun,
   };
-  if (into === undefined && where.source === undefined && !belongTogether(place)) {
-    throw new Failure(place.store, "does not say which folder it is of", "name that with -C, or use --into");
+  if (into === undefined && !isSourceCertain(where, place)) {
+    const step = `name it, as in -C ${shellWord(place.source)}, or use --into`;
+    throw new Failure(place.store, "which folder is to be overwritten?", step);
   }
   const restored = await withProgress("restoring", (progress) =>
     restoreSnapshot(place, { ...options, progress, onWait: sayWaiting }),
   );
   if (dryRun) print(restored.steps.map(stepLine).join(""));
   tell([outcomeNotice(restored, dryRun), ...afterNotices(place, restored, typed), ...leftNotices(restored)]);
+  const isInVain = restored.steps.length === 0 && options.when === "latest";
+  if (isInVain && (await listSnapshots(place)).snapshots.some(({ beforeWipe }) => beforeWipe)) {
+    notice(`to undo the mass deletion, use ${commandFor(place, "restore", "before-wipe")}`);
+  }
   if (!dryRun && into === undefined && isHereGone()) {
     notice(
       "this shell is still in the folder that was deleted",

@@ -28,11 +28,9 @@ export async function wrap(
   commandLine: string[],
 ): Promise<ExitStatus> {
   const held = new Map<string, Notice>();
-  let unsaved = settings;
   let failures = 0;
   function hold(outcome: Taken | Failure): void {
     if (outcome instanceof Failure) failures++;
-    else unsaved = {};
     const isUrgent = !(outcome instanceof Failure) && outcome.wipe;
     for (const lines of roundNotices(place, outcome))
       if (isUrgent || held.size < MOST_HELD) held.set(`${lines}`, lines);
@@ -43,14 +41,13 @@ export async function wrap(
     const first = await roundInSight(place, settings, ["SIGINT", "SIGTERM", "SIGHUP"]);
     if (typeof first === "number") return endAs({ signal: first });
     if (first instanceof Failure) throw first;
-    unsaved = {};
     tell(roundNotices(place, first));
     notice(`the state before is ${first.path}`);
   }
 
   const stop = new AbortController();
   const running = runChild(commandLine).finally(() => stop.abort());
-  const rounds = repeatSnapshots(place, unsaved, {
+  const rounds = repeatSnapshots(place, settings, {
     every,
     skipFirst: true,
     signal: stop.signal,
@@ -62,7 +59,7 @@ export async function wrap(
 
   const failuresMeanwhile = failures;
   // A closed terminal is no reason to go without the last snapshot.
-  const last = await roundInSight(place, unsaved, ["SIGINT", "SIGTERM"]);
+  const last = await roundInSight(place, settings, ["SIGINT", "SIGTERM"]);
   if (typeof last !== "number") hold(last);
   if (failuresMeanwhile > 0) notice(`${count(failuresMeanwhile, "round")} failed while the command ran`);
   tell(held.values());

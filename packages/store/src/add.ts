@@ -4,7 +4,7 @@ import { type BytePath, Folder, type Stat, syncFileSystem, unless } from "@paddo
 import { writeState } from "@paddock/tree";
 import { buildFiles, type Job, UNLISTED } from "./build.ts";
 import { about, isRecorded, RECORD_FILE, type Recorded, readCatalog, WIPE_FILE } from "./catalog.ts";
-import { type Base, findChanges } from "./changes.ts";
+import { type Base, findChanges, isWorthSaving, passOver } from "./changes.ts";
 import { DamagedManifest, Manifest } from "./manifest.ts";
 import { nextName } from "./names.ts";
 import { sweep } from "./prune.ts";
@@ -14,7 +14,7 @@ import { Sighting } from "./sighting.ts";
 import { BLOCK, totalSpace } from "./space.ts";
 import { CANNOT_WRITE, FORMAT, HIDDEN, type Store } from "./store.ts";
 import { tally } from "./tally.ts";
-import { findWipe, type Wipe } from "./wipes.ts";
+import { findWipe, lastWipe, type Wipe } from "./wipes.ts";
 
 /** What came of taking a snapshot. */
 export interface Added {
@@ -30,7 +30,8 @@ export interface Added {
   /** A damaged file of the manifest before, because of which everything was copied again. */
   damagedManifest?: string;
   unusedRules: Scan["unusedRules"];
-  wipe?: Wipe;
+  /** `when` is the plainest way to ask for the snapshot before it. */
+  wipe?: Wipe & { when: string };
 }
 
 export interface Adding {
@@ -53,7 +54,13 @@ export function scanAgainst(store: Store, source: Folder, base?: { name: string;
 async function commit(store: Store, earlier: Recorded[], job: Job): Promise<Partial<Added>> {
   const { root } = store;
   const { name, serial, scan, changes, base } = job;
-  const { unsteady, folders } = await buildFiles(store, job);
+  const { copied, unsteady, folders } = await buildFiles(store, job);
+  if (base && !isWorthSaving(base.manifest, changes.edits)) {
+    // All that was new has vanished again, or has no place on this disk.
+    sweep(store);
+    passOver(scan, changes.edits);
+    return {};
+  }
   const { counts, held, loss } = tally(earlier, base?.manifest, changes.edits, serial);
   const pages = (base?.manifest ?? new Manifest(store)).writeNext(name, serial, changes.edits);
   writeState(root, about(name, RECORD_FILE), FORMAT, {
@@ -76,8 +83,15 @@ async function commit(store: Store, earlier: Recorded[], job: Job): Promise<Part
     const [was, now] = [base?.manifest.get(path), changes.edits.get(path)];
     return was && now?.digest === was.digest && now.mode === was.mode && now.mtime === was.mtime;
   };
-  const mended = base ? [...changes.toCopy.keys()].filter(isAsBefore) : [];
-  return { name, isNew: true, unsteady, mended, ...(found && { wipe: found.wipe }) };
+  // Where nothing could be linked, a copy of an unchanged file tells of the disk and not of damage.
+  const mended = base ? (copied.length < counts.files ? copied : [...changes.toCopy.keys()]).filter(isAsBefore) : [];
+  const outcome = { name, isNew: true, unsteady, mended };
+  if (!found) return outcome;
+  const { before } = lastWipe([...earlier.flatMap(({ wipe }) => wipe ?? []), found.wipe]) as Wipe;
+  return {
+    ...outcome,
+    wipe: { ...found.wipe, when: before === found.wipe.before ? "before-wipe" : found.wipe.before },
+  };
 }
 
 async function addOn(store: Store, source: Folder, earlier: Recorded[], base: Base | undefined, how: Adding) {
@@ -87,7 +101,7 @@ async function addOn(store: Store, source: Folder, earlier: Recorded[], base: Ba
   const scan = scanAgainst(store, source, base && last && { name: last.name, manifest: base.manifest });
   const changes = findChanges(source, scan, base, new Set([...damaged, ...recheck]));
   let outcome = { name: last?.name ?? "", isNew: false, unsteady: [] as BytePath[], mended: [] as BytePath[] };
-  if (changes.isWorthSaving) {
+  if (!base || changes.toCopy.size > 0 || isWorthSaving(base.manifest, changes.edits)) {
     const name = nextName([...store.root.list(""), ...store.root.list(HIDDEN)], scan.seen.time);
     const job = { name, serial: (last?.record.serial ?? 0) + 1, scan, changes, base, progress };
     try {
@@ -96,7 +110,7 @@ async function addOn(store: Store, source: Folder, earlier: Recorded[], base: Ba
       sweep(store);
       throw error;
     }
-  }
+  } else passOver(scan, changes.edits);
   if (outcome.isNew || scan.isNews) unless(CANNOT_WRITE, () => scan.seen.save(store, outcome.name));
   clearSuspects(store);
   return { ...outcome, path: store.pathOf(outcome.name), missed: missedIn(scan), unusedRules: scan.unusedRules };

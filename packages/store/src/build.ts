@@ -1,17 +1,14 @@
-import { Failure, type Progress } from "@paddock/cli";
-import { type BytePath, Folder, isFolder, unless } from "@paddock/sys";
+import type { Progress } from "@paddock/cli";
+import { type BytePath, Folder, isFolder, makeFolders } from "@paddock/sys";
 import { copyTree, restoreFolders } from "@paddock/tree";
 import { about } from "./catalog.ts";
 import type { Base, Changes } from "./changes.ts";
-import type { Scan } from "./scan.ts";
+import type { Missed, Scan } from "./scan.ts";
 import type { Seen } from "./sighting.ts";
-import { HIDDEN, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
 /** Where a snapshot's files are before it exists, and after. */
 export const UNLISTED = "files";
-
-/** What a disk without modes, such as FAT, answers to chmod. The manifest has them all the same. */
-const NO_MODES = ["EPERM", "ENOSYS", "ENOTSUP"];
 
 export interface Job {
   name: string;
@@ -22,21 +19,12 @@ export interface Job {
   progress: Progress | undefined;
 }
 
-function makeWorkFolder({ root, store }: Store, name: string): string {
-  root.mkdir(about(name), 0o700);
-  // Held against a new folder rather than the user's id, because some disks give everything one owner.
-  if (root.stat(about(name))?.owner !== root.stat(HIDDEN)?.owner) {
-    throw new Failure(store, "belongs to another user", "run snapshot as that user, or name another store with --to");
-  }
-  root.mkdir(about(name, UNLISTED), 0o700);
-  return root.nameOf(about(name, UNLISTED));
-}
-
 /** Fills the folder of a snapshot that is not listed yet, and adds what was read to the job's edits. */
 export async function buildFiles(store: Store, { name, serial, scan, changes, base, progress }: Job) {
   const { seen } = scan;
   const { toCopy, edits, unopened } = changes;
-  const to = makeWorkFolder(store, name);
+  makeFolders(store.root, about(name, UNLISTED), 0o700);
+  const to = store.pathOf(about(name, UNLISTED));
   const folders: [BytePath, Seen][] = [];
   function* entries(): Generator<[BytePath, Seen]> {
     for (const entry of seen.entries()) {
@@ -44,10 +32,11 @@ export async function buildFiles(store: Store, { name, serial, scan, changes, ba
       if (unopened.size === 0 || !unopened.has(entry[0])) yield entry;
     }
   }
-  const { copied, skipped } = await copyTree(entries(), {
+  const { copied, skipped, refused } = await copyTree(entries(), {
     from: store.source,
     to,
     digest: true,
+    anyDisk: true,
     ...(base && { linkFrom: base.folder.path, links: (path) => !toCopy.has(path) }),
     ...(progress && { progress }),
   });
@@ -59,16 +48,24 @@ export async function buildFiles(store: Store, { name, serial, scan, changes, ba
     edits.set(path, { mode, size, mtime, digest, born: serial, space });
     if (isUnsteady) unsteady.push(path);
   }
-  for (const missed of skipped) {
+  const leftOut = new Set<BytePath>();
+  for (const missed of [...skipped, ...refused.map((path): Missed => ({ path, reason: "name refused" }))]) {
     scan.missed.push(missed);
     edits.set(missed.path, undefined);
+    leftOut.add(missed.path);
   }
-  for (const index of seen.placesOf(new Set(skipped.map(({ path }) => path)))) seen.doubt(index);
+  for (const index of seen.placesOf(leftOut)) seen.doubt(index);
 
   // The root must be writable to be renamed, and it is the only guard in a store that others can enter.
   const isPrivate = ((store.root.stat("")?.mode ?? 0) & 0o077) === 0;
   const [, top] = folders[0] as [BytePath, Seen];
   top.mode = (top.mode | 0o700) & (isPrivate ? ~0 : ~0o077);
-  Folder.with(to, (files) => unless(NO_MODES, () => restoreFolders(files, folders)));
-  return { unsteady, folders: folders.length };
+  Folder.with(to, (files) =>
+    restoreFolders(
+      files,
+      folders.filter(([path]) => !leftOut.has(path)),
+      true,
+    ),
+  );
+  return { copied: [...copied.keys()], unsteady, folders: folders.length };
 }

@@ -17,8 +17,6 @@ export interface Changes {
   edits: Edits;
   /** The files that are there, but cannot be opened. */
   unopened: Set<BytePath>;
-  /** A folder's time moves whenever a lock file comes and goes, so that alone is not worth a snapshot. */
-  isWorthSaving: boolean;
 }
 
 const looksSame = (a: Seen, b: Seen): boolean => a.mode === b.mode && a.size === b.size && a.mtime === b.mtime;
@@ -26,21 +24,14 @@ const looksSame = (a: Seen, b: Seen): boolean => a.mode === b.mode && a.size ===
 /** Holds against the base all that a scan could not vouch for, and the `suspects`. */
 export function findChanges(source: Folder, scan: Scan, base: Base | undefined, suspects: Set<BytePath>): Changes {
   const { seen } = scan;
-  const changes: Changes = { toCopy: new Map(), edits: new Map(), unopened: new Set(), isWorthSaving: false };
-  function remove(path: BytePath): void {
-    if (!base?.manifest.get(path)) return;
-    changes.edits.set(path, undefined);
-    changes.isWorthSaving = true;
-  }
-
-  for (const path of scan.gone) remove(path);
+  const changes: Changes = { toCopy: new Map(), edits: new Map(), unopened: new Set() };
+  for (const path of scan.gone) changes.edits.set(path, undefined);
   for (const index of new Set(scan.touched.concat(seen.placesOf(suspects)))) {
     const [path, now] = [seen.paths[index] as BytePath, seen.at(index)];
     const was = base?.manifest.get(path);
     if (isFolder(now)) {
       if (was?.mode === now.mode && was.mtime === now.mtime) continue;
       changes.edits.set(path, { mode: now.mode, size: 0, mtime: now.mtime, digest: "", born: 0, space: 0 });
-      changes.isWorthSaving ||= was?.mode !== now.mode;
       continue;
     }
     // A file that stays unreadable must not cost every round a tree of links, so that is found out here.
@@ -49,15 +40,23 @@ export function findChanges(source: Folder, scan: Scan, base: Base | undefined, 
       scan.missed.push({ path, reason: trouble });
       changes.unopened.add(path);
       seen.doubt(index);
-      remove(path);
+      changes.edits.set(path, undefined);
     } else if (!base || !was || !looksSame(was, now) || !sameAt(source, base.folder, path)) {
       changes.toCopy.set(path, index);
-      changes.isWorthSaving = true;
     }
   }
-  // The next snapshot must still learn of the folder times that were passed over.
-  if (!changes.isWorthSaving) {
-    for (const index of scan.touched) if (changes.edits.has(seen.paths[index] as BytePath)) seen.doubt(index);
-  }
   return changes;
+}
+
+/** A folder's time moves whenever a lock file comes and goes, so that alone is not worth a snapshot. */
+export function isWorthSaving(manifest: Manifest, edits: Edits): boolean {
+  for (const [path, entry] of edits) {
+    if ((entry && !isFolder(entry)) || entry?.mode !== manifest.get(path)?.mode) return true;
+  }
+  return false;
+}
+
+/** Makes sure that the next snapshot still learns of edits for which none was taken. */
+export function passOver({ seen, touched }: Scan, edits: Edits): void {
+  for (const index of touched) if (edits.has(seen.paths[index] as BytePath)) seen.doubt(index);
 }

@@ -7,7 +7,7 @@ import { type Place, sourcesOf } from "./store.ts";
 
 /** What the user said of a place. */
 export interface Whereabouts {
-  /** The current folder, as an absolute path. It may be gone. */
+  /** The current folder, as an absolute path with no link in it. It may be gone. */
   here: string;
   source?: string | undefined;
   store?: string | undefined;
@@ -22,6 +22,14 @@ function storeBeside(source: string): string {
   return resolveLinks(join(dirname(source), `backups-${basename(source)}`)).path;
 }
 
+export const isDefaultStore = ({ source, store }: Place): boolean => source !== "/" && storeBeside(source) === store;
+
+/** The folder that a store is named after. */
+function sourceBeside(store: string): string | undefined {
+  const name = /^backups-(?!\.\.?$)(.+)/s.exec(basename(store))?.[1];
+  return name && join(dirname(store), name);
+}
+
 /** `here` and the folders above it. The home folder and what holds it are nobody's project. */
 function upwards(here: string): string[] {
   const home = resolveLinks(homedir()).path;
@@ -30,39 +38,42 @@ function upwards(here: string): string[] {
   return folders.filter((folder) => folder !== "/");
 }
 
-const hasStore = (folder: string): boolean => existsSync(storeBeside(folder));
-
-function named(where: Whereabouts, guess: (here: string, folders: string[]) => Place): Place {
-  const here = absolutePath("/", where.here);
-  const source = where.source === undefined ? undefined : absolutePath(here, where.source);
-  const store = where.store === undefined ? undefined : absolutePath(here, where.store);
-  if (source !== undefined) return { source, store: store ?? storeBeside(source) };
-  const known = store === undefined ? undefined : sourcesOf(store).find((folder) => isWithin(here, folder));
-  return store !== undefined && known !== undefined ? { source: known, store } : guess(here, upwards(here));
+/** The nearest folder, from here up, that has a store or a repository; or from inside a store, its source. */
+function projectAround(here: string): string {
+  const folders = upwards(here);
+  const sourceOf = (store: string) => sourcesOf(store).find((source) => source === sourceBeside(store));
+  return (
+    folders.map((folder) => sourceBeside(folder) && sourceOf(folder)).find(Boolean) ??
+    folders.find((folder) => existsSync(storeBeside(folder)) || existsSync(join(folder, ".git"))) ??
+    here
+  );
 }
 
-/** What to take a snapshot of: by default the nearest folder, from here up, that has a store or a repository. */
-export const placeToSave = (where: Whereabouts): Place =>
-  named(where, (here, folders) => {
-    const source = folders.find((folder) => hasStore(folder) || existsSync(join(folder, ".git"))) ?? here;
-    return { source, store: where.store === undefined ? storeBeside(source) : absolutePath(here, where.store) };
-  });
+/** What to take a snapshot of, and where to put it. */
+export function placeToSave({ here, ...named }: Whereabouts): Place {
+  const store = named.store === undefined ? undefined : absolutePath(here, named.store);
+  const isAround = (source: string) => isWithin(here, source) && !isWithin(store ?? "", source);
+  const source =
+    named.source === undefined
+      ? ((store ? sourcesOf(store).find(isAround) : undefined) ?? projectAround(here))
+      : absolutePath(here, named.source);
+  return { source, store: store ?? storeBeside(source) };
+}
 
-/** Whose snapshots to read: by default those of the store that is named, or else nearest from here up. */
-export const placeToRead = (where: Whereabouts): Place =>
-  named(where, (here, folders) => {
-    const source = folders.find(hasStore);
-    if (where.store === undefined && source !== undefined) return { source, store: storeBeside(source) };
-    for (const store of where.store === undefined ? folders : [absolutePath(here, where.store)]) {
-      const sources = sourcesOf(store);
-      const own = sources.find((folder) => folder !== "/" && storeBeside(folder) === store) ?? sources[0];
-      if (own !== undefined) return { source: own, store };
-    }
-    const guess = placeToSave({ ...where, here });
-    const name = /^backups-(.+)/s.exec(basename(guess.store))?.[1];
-    return name && where.store !== undefined ? { ...guess, source: join(dirname(guess.store), name) } : guess;
-  });
+/** Whose snapshots to read. A store that is named alone says so itself. */
+export function placeToRead(where: Whereabouts): Place {
+  const { source, store } = placeToSave(where);
+  if (where.source !== undefined || where.store === undefined) return { source, store };
+  const [claimed, beside] = [sourcesOf(store), sourceBeside(store)];
+  const choices = claimed.length > 0 ? claimed : [beside ?? source];
+  return { source: choices.find((one) => one === source || one === beside) ?? (choices[0] as string), store };
+}
 
-/** Whether anything but the caller's word ties a store to a source. */
-export const belongTogether = ({ source, store }: Place): boolean =>
-  sourcesOf(store).includes(source) || storeBeside(source) === store;
+/**
+ * Whether a place's source rests on more than a guess or the store's own word. A store that an agent
+ * could write to might name any folder, and a restore would then fill that with what the agent chose.
+ */
+export const isSourceCertain = (where: Whereabouts, place: Place): boolean =>
+  where.source !== undefined ||
+  isDefaultStore(place) ||
+  (placeToSave(where).source === place.source && sourcesOf(place.store).includes(place.source));

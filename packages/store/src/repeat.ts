@@ -30,13 +30,10 @@ async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
 /** Takes snapshots until `signal` says stop. A failed round is reported, and the next comes as usual. */
 export async function repeatSnapshots(place: Place, settings: Partial<Settings>, how: Repetition): Promise<void> {
   const { every, skipFirst, signal, finishes, onRound, ...watchers } = how;
-  // Once the store remembers them they are not given again, so that another command can change them.
-  let unsaved = settings;
   if (skipFirst) await pause(every, signal);
   while (!signal.aborted) {
-    const outcome = await takeApart(place, unsaved, finishes ? watchers : { ...watchers, signal });
-    if (!(outcome instanceof Failure)) unsaved = {};
-    else if (signal.aborted && !finishes) return;
+    const outcome = await takeApart(place, settings, finishes ? watchers : { ...watchers, signal });
+    if (outcome instanceof Failure && signal.aborted && !finishes) return;
     onRound(outcome);
     await pause(every, signal);
   }

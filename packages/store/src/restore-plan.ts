@@ -1,4 +1,4 @@
-import { type BytePath, type Folder, isFolder, isWithin, type Stat, typeOf } from "@paddock/sys";
+import { type BytePath, type Folder, isFolder, isWithin, type Stat, toText, typeOf } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
 import { damageTo, sameAt } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
@@ -92,10 +92,15 @@ export function planRestore(goal: Goal): Plan {
     if (typeof live === "object" && !present?.wasLeftOut(path, isFolder(live))) add("remove", path, live);
   }
 
+  // On a disk that ignores case, a wanted name can lead to a file that is about to be removed.
+  const folded = (path: BytePath) => toText(path).normalize().toLowerCase();
+  const removed = new Set(plan.steps.map(({ path }) => folded(path)));
+  const isAlias = (path: BytePath) => removed.size > 0 && !present?.paths.has(path) && removed.has(folded(path));
+
   let blocked: BytePath | undefined;
   for (const [path, entry] of wanted) {
     if (blocked !== undefined && isWithin(path, blocked)) continue;
-    const live = attempt(() => target?.stat(path));
+    const live = isAlias(path) ? undefined : attempt(() => target?.stat(path));
     const action = typeof live === "object" ? differenceOf(goal, path, entry, live) : live ? "replace" : "create";
     const isSaved = present?.paths.has(path) ?? false;
     if (action === "replace" && !isSaved) {

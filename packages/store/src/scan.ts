@@ -7,7 +7,7 @@ import type { Sighting } from "./sighting.ts";
 /** Something in the source that is not in a snapshot, though no rule excludes it. */
 export interface Missed {
   path: BytePath;
-  reason: Skipped["reason"] | "too deep";
+  reason: Skipped["reason"] | "too deep" | "name refused";
 }
 
 export interface Scan {

@@ -1,7 +1,20 @@
 import { constants, fsyncSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { Failure, shellWord } from "@paddock/cli";
-import { checked, closeFd, Folder, isWithin, MISSING, openat, tryLock, unless, withFd } from "@paddock/sys";
+import {
+  checked,
+  closeFd,
+  DENIED,
+  Folder,
+  hasCode,
+  isWithin,
+  MISSING,
+  openat,
+  temporaryName,
+  tryLock,
+  unless,
+  withFd,
+} from "@paddock/sys";
 import { readState, writeState } from "@paddock/tree";
 import { areSettings, DEFAULT_SETTINGS, type Settings } from "./settings.ts";
 
@@ -130,8 +143,27 @@ export class Store implements Place {
     }
   }
 
+  /** Some disks give everything one owner, so a stranger's id is held against that of a new folder. */
+  private isOwn(): boolean {
+    const { root } = this;
+    const owner = root.stat(HIDDEN)?.owner;
+    if (owner === undefined || owner === process.geteuid?.()) return true;
+    const probe = `${HIDDEN}/${temporaryName()}`;
+    try {
+      root.mkdir(probe);
+      return root.stat(probe)?.owner === owner;
+    } catch (error) {
+      return hasCode(error, ...CANNOT_WRITE);
+    } finally {
+      unless([...DENIED, "ENOENT", "EROFS"], () => root.rmdir(probe));
+    }
+  }
+
   private openLock(): number {
     const { root } = this;
+    if (!this.isOwn()) {
+      throw new Failure(this.store, "belongs to another user", "run snapshot as that user, or name another with --to");
+    }
     const name = `${HIDDEN}/${LOCK_FILE}`;
     if (!root.stat(name)) {
       unless(["EEXIST"], () => root.mkdir(HIDDEN, 0o700));

@@ -2,6 +2,7 @@ import { Failure, type Progress, shellWord } from "@paddock/cli";
 import { type Folder, unless } from "@paddock/sys";
 import { type Added, addSnapshot } from "./add.ts";
 import { type Journal, readJournal } from "./journal.ts";
+import { isDefaultStore } from "./locate.ts";
 import { applyRetention, type Pruned, sweep } from "./prune.ts";
 import type { Settings } from "./settings.ts";
 import { CANNOT_WRITE, openSource, type Place, Store, sourcesOf } from "./store.ts";
@@ -22,7 +23,8 @@ function requireSource(place: Place): Folder {
   const source = openSource(place);
   if (source) return source;
   if (!sourcesOf(place.store).includes(place.source)) throw new Failure(place.source, "no such folder");
-  const step = `bring it back with \`snapshot restore before-wipe --to ${shellWord(place.store)}\``;
+  const to = isDefaultStore(place) ? "" : ` --to ${shellWord(place.store)}`;
+  const step = `bring it back with \`snapshot restore before-wipe -C ${shellWord(place.source)}${to}\``;
   throw new Failure(place.source, "is gone", step);
 }
 

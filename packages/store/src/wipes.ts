@@ -1,4 +1,4 @@
-import { type BytePath, isFolder, lastName } from "@paddock/sys";
+import { type BytePath, isFolder } from "@paddock/sys";
 import { isRegenerated } from "@paddock/tree";
 import type { Recorded, Snapshot } from "./catalog.ts";
 
@@ -30,17 +30,17 @@ export const isWork = (path: BytePath): boolean =>
 
 /** How much work is deleted or emptied by changes, each a path with its state before and after. */
 export function lossIn(changes: Iterable<[BytePath, State, State]>): Loss {
-  const key = (path: BytePath, state: NonNullable<State>) => `${state.size} ${state.mtime} ${lastName(path)}`;
+  const key = ({ size, mtime }: NonNullable<State>) => `${size} ${mtime}`;
   const [left, arrived] = [[] as string[], new Set<string>()];
   let isGrave = false;
   for (const [path, before, after] of changes) {
     const [was, now] = [before, after].map((state) => (state && !isFolder(state) ? state : undefined));
-    if (now && !was && isWork(path)) arrived.add(key(path, now));
+    if (now && !was && isWork(path)) arrived.add(key(now));
     if (!was || (now && (now.size > 0 || was.size === 0))) continue;
-    if (isWork(path)) left.push(key(path, was));
+    if (isWork(path)) left.push(key(was));
     isGrave ||= path === ".git/HEAD";
   }
-  // A file that is moved to another folder keeps its size, time and name.
+  // A file that is moved keeps its size and time.
   return { lost: left.filter((file) => !arrived.has(file)).length, isGrave };
 }
 
@@ -71,9 +71,9 @@ export function findWipe(earlier: readonly Recorded[], loss: Loss, now: number) 
 export const isPinned = ({ wipe }: Snapshot, now: number): boolean =>
   wipe !== undefined && now - wipe.time < WIPE_KEPT_DAYS * 24 * HOUR;
 
+const isOfScraps = (wipe: Wipe, last: Wipe): boolean =>
+  wipe.of * 10 <= last.of && (wipe.of < 10 || wipe.time - last.time < 24 * HOUR);
+
 /** The last of some wipes. Deleting the scraps that one left, or that were made since, is no new one. */
 export const lastWipe = (wipes: readonly Wipe[]): Wipe | undefined =>
-  wipes.reduce<Wipe | undefined>(
-    (last, wipe) => (last && wipe.time - last.time < 24 * HOUR && wipe.of * 10 <= last.of ? last : wipe),
-    undefined,
-  );
+  wipes.reduce<Wipe | undefined>((last, wipe) => (last && isOfScraps(wipe, last) ? last : wipe), undefined);
