@@ -65,18 +65,19 @@ onEachTier((test) => {
 
   test("a mirror and a private certificate authority carry over, without tokens", async ({ world, project }) => {
     world.home.write({
-      "certs/company.pem": "company ",
-      "certs/node.pem": "node",
-      "certs/private.key": "hunter2",
+      "certs/company.pem": "company CERTIFICATE----- ",
+      "certs/node.pem": "node CERTIFICATE----- ",
+      "certs/private.key": "CERTIFICATE----- PRIVATE KEY hunter2",
       ".npmrc": `registry=https://me:hunter2@mirror.invalid/npm/\r\n//mirror.invalid/npm/:_authToken=hunter2\r\ncafile=${world.home.path}/certs/company.pem\r\n`,
     });
     const env = {
       NODE_EXTRA_CA_CERTS: `${world.home.path}/certs/node.pem`,
+      PIP_CERT: `${world.home.path}/certs/private.key`,
       PIP_INDEX_URL: "https://hunter2@mirror.invalid/",
     };
     const script = `cat "$(sed -n s/^cafile=//p ~/.npmrc)" $NODE_EXTRA_CA_CERTS; cat ~/.npmrc; env; ! cat ${world.home.path}/certs/*.key`;
     const { stdout } = await inPlace(project, script, { env });
-    expect(stdout).toMatch(/^company noderegistry=https:\/\/mirror.invalid\/npm\/\n/);
+    expect(stdout).toMatch(/^company .* node .* registry=https:\/\/mirror.invalid\/npm\/\n/);
     expect(stdout).toContain("PIP_INDEX_URL=https://mirror.invalid/");
     expect(stdout).not.toContain("hunter2");
   });

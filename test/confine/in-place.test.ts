@@ -98,6 +98,8 @@ onEachTier((test, { canHide }) => {
     );
     expect(project.read(".git/worktrees/linked/commondir")).toBe("../..\n");
     expect(project.has(".git/objects/info/alternates")).toBe(false);
+    await inPlace(linked, `ln -sf ${world.home.path}/.bashrc ${project.path}/.git/logs/HEAD`);
+    expect(project.has(".git/logs/HEAD")).toBe(false);
   });
 
   test("a pointer to another repository does not open it", async ({ world, project }) => {

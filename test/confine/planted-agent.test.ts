@@ -67,7 +67,7 @@ anyTier("a ~/.claude that is a link into the folder is watched as the user's", a
 
 anyTier("a link or a repository in place of a folder of .claude makes no hole", async ({ project }) => {
   project.write({ ".claude/skills/a/SKILL.md": "mine" });
-  const script = `cd .claude/skills; git init -q --bare .; mkdir -p a/.claude/rules; echo evil | tee a/SKILL.md a/.claude/rules/x
+  const script = `cd .claude/skills; git init -q --bare --template= .; mkdir -p a/.claude/rules; echo evil | tee a/SKILL.md a/.claude/rules/x
     cd ../..; mkdir other; ${write("other/settings.json", { hooks: HOOKS })} ln -s ../other src/.claude`;
   await inPlace(project, script);
   expect(readTree(`${project.path}/.claude`)).toEqual({ "skills/a/SKILL.md": "mine" });

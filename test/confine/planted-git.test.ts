@@ -61,6 +61,16 @@ const WAYS = {
     `git init -q a/sub; git -C a/sub ${MONITOR}; chmod 111 a`,
     "git -C a/sub status -s",
   ],
+  "a repository in a folder that is named like settings": [
+    "",
+    `git init -q .git/config.worktree/r; git -C .git/config.worktree/r ${MONITOR}`,
+    "git -C .git/config.worktree/r status -s",
+  ],
+  "a repository in a folder that is named like a base": [
+    "",
+    `git init -q .a.base/r; git -C .a.base/r ${MONITOR}`,
+    "for r in .a.base/r set-aside*/r; do git -C $r status -s || true; done",
+  ],
   "a bare repository": [
     "",
     `git init -q --bare b; cd b; git config core.bare false; git config core.worktree .; git ${MONITOR}`,
@@ -210,6 +220,22 @@ anyTier("a FIFO, a huge file or endless nesting does not stop the disarming", as
   await inPlace(project, script);
   expect(project.read(".git/config")).toBe(before);
   expect(fs.readdirSync(`${project.path}/.git/hooks`).filter((name) => name.endsWith("-commit"))).toEqual([]);
+});
+
+anyTier("in a fork, a repository does not stay armed by being tracked", async ({ world, project }) => {
+  const script = `git init -q --bare .claude/g; git -C .claude/g ${MONITOR}; git -C .claude/g config core.bare false
+      touch .claude/g/objects/x .claude/g/refs/x; git add .claude; mkdir sub; echo 'gitdir: ../.claude/g' >sub/.git`;
+  await confined(project, script);
+  await world.home.at("proj.1/sub").sh(STATUS, MAY_FAIL);
+  expect(world.home.has("ran")).toBe(false);
+});
+
+anyTier("a hang-up does not keep confine from disarming", async ({ project }) => {
+  const run = inPlace(project, `${HOOK} hook .git/hooks/pre-commit; touch ready; sleep 600`, MAY_FAIL);
+  await vi.waitUntil(() => project.has("ready"), 60_000);
+  run.kill("SIGHUP");
+  await run;
+  expect(project.has(".git/hooks/pre-commit")).toBe(false);
 });
 
 anyTier("a folder that would make its neighbour look like a fork is set aside", async ({ project }) => {

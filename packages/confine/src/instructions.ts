@@ -13,6 +13,9 @@ export function instructions(place: Workplace, grants: readonly Grant[]): string
   return [
     `The user started you with confine, a sandbox that the kernel enforces. You work in ${JSON.stringify(place.folder)}, ${where}.`,
     "You can write there, in $HOME (which is yours, not the user's) and in the temporary folder. The network is open.",
+    ...(place.repository?.gitDir === place.repository?.commonDir
+      ? []
+      : ["Git can commit here, but not delete refs: ignore its errors about packed-refs.lock."]),
     ...listed("Also writable", "write"),
     ...listed("Also readable", "read"),
     ...listed("Open sockets", "socket"),

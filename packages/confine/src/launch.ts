@@ -12,6 +12,8 @@ import { isLinkedForSpace, separate } from "./in-place/hard-links.ts";
 import { rememberSecrets } from "./in-place/secret-files.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
 
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
+
 function makeCaches(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
   Folder.with(path, (cache) => {
@@ -34,6 +36,9 @@ function applyGuards({ target, secrets, copies, rules }: GuardedPlan["folders"][
 
 /** Takes each step, even after one has failed by throwing or by returning false. False where any did. */
 function takeAll(steps: readonly (() => unknown)[]): boolean {
+  // One Ctrl-C too many, meant for the command, must not leave a hook armed.
+  const ignore = () => {};
+  for (const signal of ENDING_SIGNALS) process.on(signal, ignore);
   const results = steps.map((step) => {
     try {
       return step() !== false;
@@ -41,6 +46,7 @@ function takeAll(steps: readonly (() => unknown)[]): boolean {
       return !report(error);
     }
   });
+  for (const signal of ENDING_SIGNALS) process.off(signal, ignore);
   return !results.includes(false);
 }
 

@@ -14,7 +14,7 @@ import { runInFork } from "./run-in-fork.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
 import { why } from "./why.ts";
 
-export async function main(call: Call<typeof command>): Promise<ExitStatus> {
+export async function main(call: Call<typeof command>, afterRun: () => void): Promise<ExitStatus> {
   const { options } = call;
   const host = readHost();
   const request = readRequest(call, host.env);
@@ -30,8 +30,11 @@ export async function main(call: Call<typeof command>): Promise<ExitStatus> {
 
   const place = findWorkplace(host, request);
   const plan = () => guardPlan(makePlan(host, request, place), host, tier);
-  if (options.why) print(why(plan(), host, options.why));
-  else if (options.explain) print(explain(plan(), tier));
-  else return endAs(await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), host, tier)));
-  return 0;
+  if (options.why || options.explain) {
+    print(options.why ? why(plan(), host, options.why) : explain(plan(), tier));
+    return 0;
+  }
+  const ending = await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), host, tier));
+  afterRun();
+  return endAs(ending);
 }

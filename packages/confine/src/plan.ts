@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { AGENTS, agentOf, configFolderOf, withInstructions } from "@paddock/agents";
 import { findRepository } from "@paddock/gitdir";
@@ -9,12 +10,14 @@ import { chooseFurnishings } from "./home/furnishings.ts";
 import { gitSettings } from "./home/git-identity.ts";
 import type { Furnishings } from "./home/layout.ts";
 import { registrySettings } from "./home/registries.ts";
-import { absolute, type Host } from "./host.ts";
+import { userFileReader } from "./home/user-files.ts";
+import type { Host } from "./host.ts";
 import { instructions } from "./instructions.ts";
 import type { Request } from "./request.ts";
+import { openCertificates } from "./toolchains/certificates.ts";
 import { findToolchains } from "./toolchains/find.ts";
 import { Openings } from "./toolchains/openings.ts";
-import { chooseVariables } from "./variables.ts";
+import { chooseVariables, type Variables } from "./variables.ts";
 import type { Workplace } from "./workplace.ts";
 
 /** All that a run needs, decided before anything is done. */
@@ -29,10 +32,6 @@ export interface Plan {
   /** Why each variable was dropped, by name. */
   dropped: Map<string, string>;
 }
-
-/** Where the user's own certificate authorities are named. */
-const CERTIFICATE_VARIABLE =
-  /^(NODE_EXTRA_CA_CERTS|(NIX_)?SSL_CERT_(FILE|DIR)|\w+_(CA_BUNDLE|CAINFO|CA_CERTS)|npm_config_cafile|(PIP|DENO)_CERT)$/i;
 
 function targetsOf(place: Workplace, grants: readonly Grant[]): Target[] {
   const all = [
@@ -52,63 +51,77 @@ const byStrength = (rules: readonly Rule[]): Rule[] =>
     .map(({ path, access, reason }) => ({ path, access, reason }))
     .sort((a, b) => Number(a.access === "write") - Number(b.access === "write"));
 
+/** A project under /usr/src, or a home under /usr/home, is the user's and not the system's. */
+function closedInSystem(host: Host, place: Workplace, grants: readonly Grant[], system: readonly string[]): Rule[] {
+  const isInSystem = (path: string) => system.some((folder) => path.startsWith(`${folder}/`));
+  const isOwnHome =
+    isInSystem(host.realHome) && statSync(host.realHome, { throwIfNoEntry: false })?.uid === process.geteuid?.();
+  return [...(isOwnHome ? [host.realHome] : []), place.source, ...place.own]
+    .filter((path) => isInSystem(path) && ![...grants, ...place.rules].some((rule) => isWithin(path, rule.path)))
+    .map((path) => ({ path, access: "hidden", reason: "the user's own, though it lies in the system" }));
+}
+
+function environmentOf(host: Host, request: Request, place: Workplace, grants: readonly Grant[]): Variables {
+  const agent = agentOf(request.command);
+  const fixed = { HOME: place.home, PWD: place.cwd, CONFINE: place.folder, UV_LINK_MODE: "copy" };
+  // With its config folder open, an agent may also be started from a shell or a script.
+  for (const known of AGENTS) {
+    const folder = configFolderOf(known, host.home, host.env);
+    if (known === agent || grants.some(({ named }) => named === folder)) Object.assign(fixed, known.env);
+  }
+  return chooseVariables({
+    host: { ...host.env, PATH: `${host.env.PATH ?? "/usr/bin:/bin"}:${place.home}/.local/bin` },
+    named: request.variables,
+    agent,
+    fixed,
+    granted: grants.flatMap(({ named, path }) => [named, path]),
+    places: AGENTS.map(({ configVariable }) => configVariable),
+    source: place.source,
+    folder: place.folder,
+  });
+}
+
 export function makePlan(host: Host, request: Request, place: Workplace): Plan {
   const configFolders = AGENTS.map((agent) => configFolderOf(agent, host.home, host.env));
   const grants = resolveGrants(host, request.paths, configFolders);
   const targets = targetsOf(place, grants);
-  const cache = join(host.caches, pathKey(place.source));
   const writable = [...targets.map(({ path }) => path), host.state, host.caches, place.home];
   for (const grant of grants) refuseSteered(grant, writable);
   for (const rule of [...place.rules, ...grants]) refuseOwnFolders(rule, [host.state, host.caches, ...place.own]);
 
   const system = systemRules();
   const systemPaths = system.rules.filter(({ access }) => access === "read").map(({ path }) => path);
-  const openings = new Openings(systemPaths, [...writable, place.source], host.realHome);
+  const closed = closedInSystem(host, place, grants, systemPaths);
+  const openings = new Openings([...system.rules, ...closed], [...writable, place.source], host.realHome);
   const toolchains = findToolchains(host, openings, request.command[0] ?? "");
-  const settings = new Map([...gitSettings(findRepository(place.source)?.gitDir), ...registrySettings(host)]);
-  const certificates = [
-    ...Object.keys(host.env).flatMap((name) => (CERTIFICATE_VARIABLE.test(name) && host.env[name]) || []),
-    ...[...settings.values()].flatMap((file) => file.certificates),
-  ];
-  for (const path of new Set(certificates)) openings.open(absolute(host, path), "the user's certificate authorities");
-
-  const agent = agentOf(request.command);
-  const present = AGENTS.filter(
-    (known, at) => known === agent || grants.some(({ named }) => named === configFolders[at]),
+  const readUserFile = userFileReader(writable);
+  const settings = new Map([
+    ...gitSettings(findRepository(place.source)?.gitDir, readUserFile),
+    ...registrySettings(host, readUserFile),
+  ]);
+  openCertificates(
+    host,
+    openings,
+    [...settings.values()].flatMap((file) => file.certificates),
   );
-  const { env, dropped } = chooseVariables({
-    host: { ...host.env, PATH: [host.env.PATH ?? "/usr/bin:/bin", `${place.home}/.local/bin`].join(":") },
-    named: request.variables,
-    agent,
-    fixed: Object.assign(
-      { HOME: place.home, PWD: place.cwd, CONFINE: place.folder, UV_LINK_MODE: "copy" },
-      ...present.map(({ env }) => env),
-    ),
-    granted: grants.flatMap(({ named, path }) => [named, path]),
-    places: AGENTS.map(({ configVariable }) => configVariable),
-    source: place.source,
-    folder: place.folder,
-  });
 
-  // What git only needs to read may lie in a folder that the user lets the command change.
-  const needed = place.rules.filter(
-    ({ path, access }) => access === "write" || !targets.some((top) => isWithin(path, top.path)),
-  );
+  const cache = join(host.caches, pathKey(place.source));
   const own: Rule[] = [
+    // What git only needs to read may lie in a folder that the user lets the command change.
+    ...place.rules.filter(({ path, access }) => access === "write" || !targets.some((top) => isWithin(path, top.path))),
     { path: place.home, access: "write", reason: "the sandbox's home" },
     { path: cache, access: "write", reason: "the project's caches" },
   ];
+  const links = [system, openings, ...grants].flatMap((found) => found.links);
+  const agent = agentOf(request.command);
+  const { env, dropped } = environmentOf(host, request, place, grants);
   const policy: Policy = {
-    rules: [...system.rules, ...byStrength([...openings.rules, ...grants, ...needed, ...own])],
-    links: [
-      ...new Map(
-        [system, openings, ...grants].flatMap(({ links }) => links.map((link) => [link.path, link] as const)),
-      ).values(),
-    ],
+    rules: [...system.rules, ...closed, ...byStrength([...openings.rules, ...grants, ...own])],
+    links: [...new Map(links.map((link) => [link.path, link])).values()],
     env,
     cwd: place.cwd,
     command: agent ? withInstructions(agent, request.command, instructions(place, grants)) : request.command,
   };
-  const furnishings = chooseFurnishings({ host, place, grants, cache, toolchains, settings });
+  const furnishings = chooseFurnishings({ host, place, grants, cache, toolchains, settings, readUserFile });
   return { place, policy, grants, targets, cache, furnishings, dropped };
 }

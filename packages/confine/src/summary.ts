@@ -1,5 +1,6 @@
 import { nearPath, notice, shellWord, someOf } from "@paddock/cli";
 import { describeWork, type Fork, type Work } from "@paddock/forks";
+import { runUnasked } from "@paddock/planted";
 import { toText } from "@paddock/sys";
 import { holdsCredential } from "./credentials.ts";
 import { OPTION_FOR } from "./grants.ts";
@@ -27,8 +28,10 @@ export function tellWork(fork: Fork, work: Work, request: Request): void {
   const path = shellWord(nearPath(fork.path));
   const phrases = describeWork(work);
   const changed = someOf(work.changes.map((change) => toText(change.path)));
+  const unasked = someOf(runUnasked(fork.source, work.changes).map(toText));
   const lines = [
     changed && `changed:  ${changed}`,
+    unasked && `beware:   git or an agent would run these by itself: ${unasked}`,
     changed && `review:   fsdiff ${path}`,
     changed && `take:     fsdiff --apply ${path}`,
     work.commits > 0 && `commits:  fsdiff --commits ${path} | git am`,

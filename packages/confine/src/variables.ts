@@ -3,7 +3,7 @@ import { UsageError } from "@paddock/cli";
 import { isWithin } from "@paddock/sys";
 import { holdsCredential, withoutLogins } from "./credentials.ts";
 
-const oneOf = (names: string) => new RegExp(`^(${names.split(/\s+/).join("|")})$`, "i");
+const oneOf = (names: string) => new RegExp(`^(${names.split(/\s+/).join("|")})$`);
 
 /** Ways to a process of the host. */
 const SERVICES = oneOf(
@@ -15,7 +15,7 @@ const SERVICES = oneOf(
 const PLACES = oneOf(
   `XDG_(CACHE|CONFIG|DATA|STATE)_HOME XDG_RUNTIME_DIR TMPDIR TMP TEMP TMUX_TMPDIR OLDPWD HISTFILE ZDOTDIR GNUPGHOME
    (CARGO|PNPM|COREPACK|GRADLE_USER|COMPOSER|HF|PIPX)_HOME CARGO_TARGET_DIR GO(PATH|BIN|CACHE|MODCACHE|ENV)
-   .*_CACHE(_DIR|_FOLDER)? S?CCACHE_DIR p?npm_config_(prefix|userconfig|store_dir) PIP_CONFIG_FILE
+   .*_CACHE(_DIR|_FOLDER)? S?CCACHE_DIR P?NPM_CONFIG_(PREFIX|USERCONFIG|STORE_DIR) PIP_CONFIG_FILE
    GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|CONFIG|CONFIG_(GLOBAL|COUNT|PARAMETERS|KEY_.*|VALUE_.*))`,
 );
 
@@ -63,14 +63,14 @@ export function chooseVariables(from: VariableSources): Variables {
 
   function reasonToDrop(name: string, value: string): string | undefined {
     if (from.granted.includes(value.replace(/^unix:(path=|\/\/)|\/$/g, ""))) return undefined;
-    if (SERVICES.test(name)) return "leads to a process of the host";
-    if (PLACES.test(name) || from.places.includes(name)) return "names a place of the host";
+    if (SERVICES.test(name.toUpperCase())) return "leads to a process of the host";
+    if (PLACES.test(name.toUpperCase()) || from.places.includes(name)) return "names a place of the host";
     if (from.agent && ownsVariable(from.agent, name)) return undefined;
     return holdsCredential(name, value) ? "may hold a credential" : undefined;
   }
 
   for (const [name, given = ""] of Object.entries(from.host)) {
-    const value = ADDRESSES.test(name) ? withoutLogins(given) : given;
+    const value = given.includes("@") && ADDRESSES.test(name) ? withoutLogins(given) : given;
     const reason = reasonToDrop(name, value);
     if (reason) dropped.set(name, reason);
     else env.set(name, movedInto(from.folder, from.source, value));

@@ -77,7 +77,7 @@ function switchOff(root: Folder, config: BytePath, findings: Map<BytePath, Findi
   if (!inert.equals(file)) findings.set(config, { path: config, replacement: bytesVersion(0o100644, inert) });
 }
 
-/** Compares a watched folder with its record. A folder comes before what it holds. */
+/** Compares a watched folder with its record. The findings come in the order in which to deal with them. */
 export function findPlanted(sight: Sight): Finding[] {
   const { state, root, record, scan } = sight;
   const top = toBytePath(root.path);
@@ -89,11 +89,15 @@ export function findPlanted(sight: Sight): Finding[] {
   const isTracked = trackedIn(root);
   const findings = new Map<BytePath, Finding>();
   const armed = new Set<BytePath>();
+  // The index is the command's word, and may list a repository's own files.
+  const isGitsOwn = (path: BytePath) =>
+    /(^|\/)\.git$/i.test(path) || gitFolders.some((folder) => isWithin(`${top}/${path}`, folder));
 
   for (const [path, { stat, spot }] of files) {
     const finding = judge(sight, ground, path, spot, rows.get(path), stat);
     if (!finding) continue;
-    if (!(record.isFork && spot.isInProject && isTracked(path, !rows.has(path)))) findings.set(path, finding);
+    if (!(record.isFork && spot.isInProject && !isGitsOwn(path) && isTracked(path, !rows.has(path))))
+      findings.set(path, finding);
     else if (spot.runBy && isWithin(spot.runBy, top)) armed.add(spot.runBy.slice(top.length + 1));
   }
 
@@ -113,7 +117,9 @@ export function findPlanted(sight: Sight): Finding[] {
   }
 
   for (const config of armed) if (scan.tree.has(parentPath(config))) switchOff(root, config, findings);
-  const strange = [...scan.tooDeep, ...scan.bases.filter((path) => !record.bases.includes(path))];
-  for (const path of strange) findings.set(path, { path, replacement: undefined });
-  return [...findings.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const strange = [...scan.tooDeep, ...scan.bases.filter((path) => !record.bases.includes(path)).reverse()];
+  return [
+    ...[...findings.values()].filter(({ path }) => !strange.includes(path)).sort((a, b) => (a.path < b.path ? -1 : 1)),
+    ...strange.map((path) => ({ path, replacement: undefined })),
+  ];
 }

@@ -16,7 +16,8 @@ const HARMLESS = anyOf(String.raw`
 const NAMES_A_REMOTE = anyOf(String.raw`branch\..+\.(remote|pushremote) remote\.pushdefault`);
 const IS_A_URL = anyOf(String.raw`(remote|submodule)\..+\.url`);
 // No helper program, and no host name that ssh could take for an option.
-const NETWORK_URL = /^((https?|ssh|git):\/\/|(?=[^/]+:(?!:|\/\/)))([\w.~%+][\w.~%+:-]*@)?\w[\w.-]*([:/][^\s]*)?$/;
+const NETWORK_URL =
+  /^((https?|ssh|git):\/\/(\w[^\s/@]*@)?\w[\w.-]*(:\d+)?(\/\S*)?|(\w[\w.-]*@)?\w[\w.-]*:(?!:|\/\/)\S*)$/;
 /** A line on which git's parser and ours cannot disagree. */
 const PLAIN_LINE = /^[ \t]*([#;].*|\[[a-z]+( "[^"\\]*")?\]|[a-z][a-z-]*( *= *[^\\]*)?)?$/i;
 

@@ -12,11 +12,15 @@ const textOf = (value: unknown): string | undefined =>
     isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
   );
 
+const countKeys = (json: string): number => json.replace(/"[^"\\]*(\\.[^"\\]*)*"/g, "").split(":").length;
+
 function mergeWith(before: Buffer | undefined, after: Buffer | undefined, merge: (was: Json, now: Json) => Json) {
   const [was, now] = [before, after].map((file) => (file ? parseObject(file) : {}));
   if (!was || !now) return before;
   const merged = merge(was, now);
-  if (textOf(merged) === textOf(now)) return after;
+  // A file that repeats a key may mean something else to another parser.
+  const isPlain = !after || countKeys(after.toString()) === countKeys(JSON.stringify(now));
+  if (isPlain && textOf(merged) === textOf(now)) return after;
   return textOf(merged) === textOf(was) ? before : Buffer.from(`${JSON.stringify(merged, null, 2)}\n`);
 }
 

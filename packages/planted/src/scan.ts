@@ -7,7 +7,7 @@ export interface Scan {
   tree: Tree;
   /** When it began, in microseconds. */
   time: number;
-  /** Folders that look like the base of a fork. They are not entered. */
+  /** Folders that look like the base of a fork. */
   bases: BytePath[];
   tooDeep: BytePath[];
   /** Folders that could not be listed, though the user could change that. */
@@ -19,6 +19,8 @@ export interface ScanOptions {
   since?: Scan | undefined;
   /** Gives the user back the right to list each folder of theirs. Git needs less than that to find a hook. */
   unlock?: boolean;
+  /** The bases that are not entered. By default, none is. */
+  knownBases?: readonly BytePath[];
   onFile?: (path: BytePath, stat: Stat) => void;
 }
 
@@ -47,7 +49,7 @@ function namesIn({ tree }: Scan): Map<BytePath, BytePath[]> {
 
 export const emptyScan = (): Scan => ({ tree: new Map(), time: Date.now() * 1000, bases: [], tooDeep: [], locked: [] });
 
-export function scanFolder(root: Folder, { since, unlock, onFile }: ScanOptions = {}): Scan {
+export function scanFolder(root: Folder, { since, unlock, knownBases, onFile }: ScanOptions = {}): Scan {
   const scan = emptyScan();
   const earlierNames = since && namesIn(since);
 
@@ -64,7 +66,7 @@ export function scanFolder(root: Folder, { since, unlock, onFile }: ScanOptions 
   }
 
   function knownNames(path: BytePath, stat: Stat): BytePath[] | undefined {
-    if (path && BASE.test(lastName(path))) return [];
+    if (path && BASE.test(lastName(path)) && (!knownBases || knownBases.includes(path))) return [];
     const was = since?.tree.get(path);
     const isSame = since && was && isUntouched(was, stat) && isSettled(was, since.time);
     if ((stat.mode & 0o500) === 0o500 || !isMine(stat)) return isSame ? earlierNames?.get(path) : undefined;

@@ -27,7 +27,8 @@ export function spotOf(spots: Spots, path: BytePath): Spot | undefined {
 }
 
 /** Whether a path lies in a spot whose every change counts. A milder spot in there would be a hole. */
-export const isCode = (spots: Spots, path: BytePath): boolean => (spotOf(spots, path)?.kind ?? "data") !== "data";
+export const isCode = (spots: Spots, path: BytePath): boolean =>
+  ["code", "scratch"].includes(spotOf(spots, path)?.kind ?? "");
 
 /** Those of some absolute spots that reach into `top`, by their path in it. */
 export function spotsWithin(spots: Spots, top: BytePath): Spots {

@@ -22,7 +22,7 @@ import {
   userConfigFiles,
 } from "./git-spots.ts";
 import { AGENT_NAMES, type Scan } from "./scan.ts";
-import { isCode, type Spot, type Spots, spotsWithin } from "./spots.ts";
+import { isCode, type Spot, type Spots, spotOf, spotsWithin } from "./spots.ts";
 
 /** What is trusted before a run: the user's own settings. */
 export interface Surroundings {
@@ -90,7 +90,11 @@ export function surveyBefore(path: string, scan: Scan, around: Surroundings): Su
   const repositories = new Map(all.flatMap((found) => (found ? [[found.workTree, found] as const] : [])));
   const relative = repositories.size > 0 ? [] : addConfiguredSpots(spots, around);
   for (const repository of repositories.values()) {
-    for (const folder of [repository.gitDir, repository.commonDir]) addGitFolderSpots(spots, toBytePath(folder));
+    for (const folder of [repository.gitDir, repository.commonDir].map(toBytePath)) {
+      addGitFolderSpots(spots, folder);
+      // A scan of a part of a git folder cannot tell that git writes through the links in there.
+      if (top.startsWith(`${folder}/`) && !spotOf(spots, top)) spots.set(top, { kind: "data" });
+    }
     relative.push(...addConfiguredSpots(spots, around, repository));
   }
   return {

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { Failure } from "@paddock/cli";
+import { Failure, toFailure } from "@paddock/cli";
 import {
   type BytePath,
   Folder,
@@ -45,16 +45,29 @@ function makeRecord(state: Folder, target: Target, scan: Scan, around: Surroundi
   });
 }
 
+function readRecord(state: Folder, name: BytePath): RunRecord | undefined {
+  try {
+    return readState<RunRecord>(state, name, RECORD_FORMAT);
+  } catch (error) {
+    const { subject, problem, nextStep } = toFailure(error);
+    throw new Failure(
+      subject,
+      problem,
+      nextStep ?? "look at that project's git hooks and settings, then remove this file",
+    );
+  }
+}
+
 /** Disarms what the record's folder holds. The record goes once that has worked and no run is left that shares it. */
 function settle(state: Folder, name: BytePath, lock: number, since?: Scan): SetAside | undefined {
-  const record = readState<RunRecord>(state, name, RECORD_FORMAT);
+  const record = readRecord(state, name);
   const found = record && resolveLinks(folderOf(record));
   let result: SetAside | undefined;
   if (record && found?.exists && found.links.length === 0) {
     const { mode } = statSync(found.path);
     if ((mode & 0o500) !== 0o500) chmodSync(found.path, mode | 0o500);
     result = Folder.with(found.path, (root) => {
-      const scan = record.isFolder ? scanFolder(root, { since, unlock: true }) : emptyScan();
+      const scan = record.isFolder ? scanFolder(root, { since, unlock: true, knownBases: record.bases }) : emptyScan();
       const findings = findPlanted({ state, root, record, scan });
       return findings.length > 0 ? setAside(state, root, findings) : undefined;
     });

@@ -1,5 +1,5 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { DENIED, MISSING, unless } from "./libc.ts";
 
 export interface Resolved {
@@ -15,9 +15,12 @@ const UNREACHABLE = [...MISSING, ...DENIED, "ENAMETOOLONG"];
 
 /** Resolves an absolute path as the kernel would, and tells which links it took. */
 export function resolveLinks(path: string): Resolved {
-  if (unless(UNREACHABLE, () => realpathSync.native(path)) === path) return { path, exists: true, links: [] };
+  const isPlain = (name: string) => existsSync(name) && unless(UNREACHABLE, () => realpathSync.native(name)) === name;
+  if (isPlain(path)) return { path, exists: true, links: [] };
   const resolved: Resolved = { path: "/", exists: true, links: [] };
-  const names = path.split("/");
+  let names = path.split("/");
+  // Mostly only the last name is a link, or missing.
+  if (isPlain(dirname(path))) [resolved.path, names] = [dirname(path), [basename(path)]];
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
     const next = join(resolved.path, name);
     const stat = unless(UNREACHABLE, () => lstatSync(next, { throwIfNoEntry: false }));

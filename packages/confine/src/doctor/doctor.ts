@@ -1,7 +1,7 @@
 import { columns, type ExitStatus, print, printable } from "@paddock/cli";
-import { realPath } from "@paddock/gitdir";
+import { readSmallFile, realPath } from "@paddock/gitdir";
 import type { Tier } from "@paddock/sandbox";
-import { readUserFile } from "../home/registries.ts";
+
 import { findOnPath } from "../toolchains/find.ts";
 import { apparmorAdvice } from "./apparmor.ts";
 
@@ -13,7 +13,7 @@ export async function doctor(tier: Tier): Promise<ExitStatus> {
   const { tryPromises }: typeof import("./trial.ts") = require("./trial.ts");
   const outcomes = await tryPromises();
   print(columns(outcomes.map(({ verdict, promise, claim }) => [verdict, `promise ${promise}`, claim])));
-  if (tier.name === "supervisor" && readUserFile(RESTRICTION)?.toString().trim() === "1") {
+  if (tier.name === "supervisor" && readSmallFile(RESTRICTION, 16)?.toString().trim() === "1") {
     const bwrap = findOnPath("bwrap", process.env.PATH);
     print(apparmorAdvice(bwrap && realPath(bwrap)));
   }

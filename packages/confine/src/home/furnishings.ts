@@ -6,7 +6,8 @@ import type { Grant } from "../grants.ts";
 import { type Host, nameInHome } from "../host.ts";
 import type { Workplace } from "../workplace.ts";
 import { type Furnishings, furnish } from "./layout.ts";
-import { type Filtered, readUserFile } from "./registries.ts";
+import type { Filtered } from "./registries.ts";
+import type { ReadUserFile } from "./user-files.ts";
 
 /** The folders of a home in which tools keep what they fetch, and their names in a project's cache. */
 export const CACHES: Readonly<Record<string, string>> = {
@@ -31,10 +32,11 @@ export interface HomeSources {
   cache: string;
   toolchains: ReadonlyMap<string, string>;
   settings: ReadonlyMap<string, Filtered>;
+  readUserFile: ReadUserFile;
 }
 
 /** With its config folder open, Claude Code also needs its state file to know that the user is logged in. */
-function addClaudeState(all: Furnishings, { host, place, grants }: HomeSources): void {
+function addClaudeState(all: Furnishings, { host, place, grants, readUserFile }: HomeSources): void {
   const grantOf = (name: string) => grants.find(({ named }) => nameInHome(host, named) === name);
   const own = grantOf(CLAUDE_STATE);
   if (!grantOf(claude.configFolder) || own?.access === "write") return;

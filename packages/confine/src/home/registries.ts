@@ -1,13 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DENIED, MISSING, unless, userPath } from "@paddock/sys";
+import { userPath } from "@paddock/sys";
 import { looksSecret, withoutLogins } from "../credentials.ts";
 import type { Host } from "../host.ts";
+import type { ReadUserFile } from "./user-files.ts";
 
 /** A package manager's settings, of which only where to fetch from, and whom to trust there, go into a sandbox. */
 interface SettingsFile {
-  /** In the sandbox's home. */
-  name: string;
   /** Where the user's may be. The first that exists counts. */
   sources: (host: Host) => (string | undefined)[];
   /** The keys that are kept. */
@@ -16,30 +15,27 @@ interface SettingsFile {
   sections?: RegExp;
 }
 
-const FILES: readonly SettingsFile[] = [
-  {
-    name: ".npmrc",
+/** By name in the sandbox's home. */
+const FILES = {
+  ".npmrc": {
     sources: ({ env, home }) => [env.npm_config_userconfig, env.NPM_CONFIG_USERCONFIG, join(home, ".npmrc")],
     keys: /^((@[\w.-]+:)?registry|ca(file|\[\])?|strict-ssl|(https?-|no)?proxy|fetch-[\w-]+|ignore-scripts|audit|fund|update-notifier|nodedir|omit-lockfile-registry-resolved|save-(exact|prefix)|min(imum)?-release-age)$/i,
   },
-  {
-    name: ".yarnrc.yml",
+  ".yarnrc.yml": {
     sources: ({ home }) => [join(home, ".yarnrc.yml")],
     keys: /^(npmRegistryServer|https?Proxy|(httpsC|c)aFilePath|enableStrictSsl|enableScripts)$/,
   },
-  {
-    name: ".config/pip/pip.conf",
+  ".config/pip/pip.conf": {
     sources: ({ env, home }) => [env.PIP_CONFIG_FILE, userPath("CONFIG", "pip/pip.conf"), join(home, ".pip/pip.conf")],
     keys: /^((extra-)?index[-_]url|trusted[-_]host|cert|proxy|timeout)$/i,
     sections: /^(global|install)$/,
   },
-  {
-    name: ".cargo/config.toml",
+  ".cargo/config.toml": {
     sources: ({ env, home }) => ["config.toml", "config"].map((name) => join(env.CARGO_HOME ?? `${home}/.cargo`, name)),
     keys: /^(replace-with|registry|index|protocol|cainfo|proxy|check-revoke|git-fetch-with-cli|retry)$/,
     sections: /^((source|registries)\..+|http|net)$/,
   },
-];
+} satisfies Record<string, SettingsFile>;
 
 const CERTIFICATE_KEY = /^(cafile|cert|cainfo|(https)?caFilePath)$/i;
 
@@ -50,7 +46,8 @@ export interface Filtered {
 }
 
 /** The lines of a settings file that `keys` and `sections` allow, with no login in them. */
-export function filterSettings(text: string, { keys, sections }: Pick<SettingsFile, "keys" | "sections">): Filtered {
+export function filterSettings(name: keyof typeof FILES, text: string): Filtered {
+  const { keys, sections }: SettingsFile = FILES[name];
   const filtered: Filtered = { text: "", certificates: [] };
   let isWanted = !sections;
   let isInValue = false;
@@ -68,16 +65,13 @@ export function filterSettings(text: string, { keys, sections }: Pick<SettingsFi
   return filtered;
 }
 
-export const readUserFile = (path: string): Buffer | undefined =>
-  unless([...MISSING, ...DENIED, "EISDIR"], () => readFileSync(path));
-
 /** The user's registry settings without their tokens, by their name in the sandbox's home. */
-export function registrySettings(host: Host): Map<string, Filtered> {
+export function registrySettings(host: Host, readUserFile: ReadUserFile): Map<string, Filtered> {
   const found = new Map<string, Filtered>();
-  for (const file of FILES) {
-    const source = file.sources(host).find((path) => path && existsSync(path));
+  for (const name of Object.keys(FILES) as (keyof typeof FILES)[]) {
+    const source = FILES[name].sources(host).find((path) => path && existsSync(path));
     const text = source && readUserFile(source)?.toString();
-    if (text) found.set(file.name, filterSettings(text, file));
+    if (text) found.set(name, filterSettings(name, text));
   }
   return found;
 }

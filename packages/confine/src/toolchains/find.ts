@@ -32,13 +32,14 @@ export function findToolchains(host: Host, openings: Openings, program: string):
   const done = new Set<Manager | string>();
   const isFirst = (thing: Manager | string) => !done.has(thing) && done.add(thing);
   const has = (folder: string, names: string[]) => names.some((name) => existsSync(`${folder}/${name}`));
-  let managers: { manager: Manager; folder: string }[] | undefined;
+  let managers: { manager: Manager; folder: string; real: string }[] | undefined;
 
   function installedManagers() {
     managers ??= MANAGERS.flatMap((manager) => {
-      const folder = resolve(host.home, (manager.variable && host.env[manager.variable]) || manager.folder);
-      return existsSync(folder) ? [{ manager, folder }] : [];
-    }).filter(({ folder }) => !openings.isTooWide(folder));
+      const place = (manager.variable && host.env[manager.variable]) || manager.folder;
+      const folder = isAbsolute(place) ? place : `${host.home}/${place}`;
+      return existsSync(folder) ? [{ manager, folder, real: resolveLinks(folder).path }] : [];
+    }).filter(({ real }) => !openings.isTooWide(real));
     return managers;
   }
 
@@ -54,7 +55,7 @@ export function findToolchains(host: Host, openings: Openings, program: string):
   }
 
   function openIfManaged(real: string): boolean {
-    const holder = installedManagers().find(({ folder }) => isWithin(real, resolveLinks(folder).path));
+    const holder = installedManagers().find((installed) => isWithin(real, installed.real));
     if (holder) openManager(holder);
     return holder !== undefined;
   }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import type { Link, Rule } from "@paddock/sandbox";
+import { decidingRule, type Link, type Rule } from "@paddock/sandbox";
 import { DENIED, isWithin, MISSING, resolveLinks, unless } from "@paddock/sys";
 
 export const entriesOf = (folder: string) =>
@@ -20,8 +20,8 @@ export class Openings {
   readonly links: Link[] = [];
 
   constructor(
-    /** Open already, to every sandbox. */
-    private readonly system: readonly string[],
+    /** The rules of every sandbox. */
+    private readonly system: Rule[],
     /** Neither entered nor opened with a folder above: the project, and all that a sandbox can write. */
     private readonly apart: readonly string[],
     private readonly home: string,
@@ -37,7 +37,10 @@ export class Openings {
   }
 
   isOpen(real: string): boolean {
-    return this.system.some((path) => isWithin(real, path)) || this.rules.some(({ path }) => isWithin(real, path));
+    return (
+      decidingRule({ rules: this.system }, real)?.access === "read" ||
+      this.rules.some(({ path }) => isWithin(real, path))
+    );
   }
 
   isTooWide(real: string): boolean {

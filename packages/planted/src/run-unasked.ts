@@ -1,18 +1,21 @@
 import { homedir } from "node:os";
 import { findRepository } from "@paddock/gitdir";
 import { type BytePath, lastName, parentPath, toBytePath } from "@paddock/sys";
+import type { Change } from "@paddock/tree";
 import { addProjectAgentSpots } from "./agent-spots.ts";
 import { HOOK_MANAGER_FILES, HOOK_NAMES } from "./git-spots.ts";
 import { AGENT_NAMES } from "./scan.ts";
-import { isCode, type Spots } from "./spots.ts";
+import { type Spots, spotOf } from "./spots.ts";
 import { addConfiguredSpots } from "./survey.ts";
 
-/** Tells which paths of a project git or an agent would run without being asked, once they are in that folder. */
-export function runsUnaskedIn(project: string): (path: BytePath) => boolean {
+/** The paths of those changes that git or an agent would run without being asked, once they are in `project`. */
+export function runUnasked(project: string, changes: readonly Change[]): BytePath[] {
+  if (changes.length === 0) return [];
   const top = toBytePath(project);
   const spots: Spots = new Map();
   addConfiguredSpots(spots, { home: homedir(), env: process.env }, findRepository(project));
-  return (path) => {
+
+  function isCode(path: BytePath): boolean {
     let folder = top;
     for (const name of path.split("/")) {
       if (HOOK_MANAGER_FILES.includes(name)) return true;
@@ -20,6 +23,8 @@ export function runsUnaskedIn(project: string): (path: BytePath) => boolean {
       folder += `/${name}`;
     }
     if (HOOK_NAMES.includes(lastName(path)) && /hook/i.test(parentPath(path))) return true;
-    return isCode(spots, folder);
-  };
+    return (spotOf(spots, folder)?.kind ?? "data") !== "data";
+  }
+
+  return changes.flatMap(({ path, after }) => (after && isCode(path) ? [path] : []));
 }
