@@ -37,7 +37,7 @@ export function editsInSource(
 ): Tally & { exact?: boolean; unchanged?: boolean } {
   const source = fork.sourceFolder;
   if (!source) return NO_EVIDENCE;
-  const [stat, was] = [sourceStat(fork, path), manifest.entries.get(path)];
+  const [stat, was] = [sourceStat(fork, path), manifest.get(path)];
   if (stat && was && !isFolder(was) && isSourceUntouched(was, stat) && !ledger.taken.has(path)) return NO_EVIDENCE;
   const tally = () => {
     const now = stat && liveVersion(source, path, stat);

@@ -1,10 +1,10 @@
 import { type BytePath, DENIED, isFolder, parentPath, unless } from "@paddock/sys";
-import { type Change, inWalkOrder, liveVersion, sameVersion, walk } from "@paddock/tree";
+import { type Change, inWalkOrder, liveVersion, sameVersion, type Tree, walk } from "@paddock/tree";
 import { type Books, editsInSource, isWhole, settle, settledVersion, sourceStat } from "./arrival.ts";
 import type { Fork } from "./fork.ts";
 import { readLedger, writeLedger } from "./ledger.ts";
 import { readManifest } from "./manifest.ts";
-import { baseVersion, forkVersion, type Scan, scanFork } from "./scan.ts";
+import { baseVersion, forkVersion, isHidden, type Scan, scanFork } from "./scan.ts";
 
 export interface Found {
   /** In the order of a walk. */
@@ -63,21 +63,21 @@ function revertedInSource(books: Books, scan: Scan): BytePath[] {
   return reverted;
 }
 
-export function compareFork(books: Books, all = false): Found & { scan: Scan } {
+export function compareFork(books: Books, all: boolean, stats?: Tree): Found & { scan: Scan } {
   const { fork, manifest, ledger } = books;
   const known = new Set<BytePath>();
   for (const [file, { version }] of ledger.taken) {
     for (let path = file; version && path && !known.has(path); path = parentPath(path)) known.add(path);
   }
-  const scan = scanFork(fork, manifest, known);
+  const scan = scanFork(fork, manifest, known, stats);
   const changes: Change[] = [];
   for (const path of [...new Set([...scan.differing, ...(all ? [] : ledger.taken.keys())])].sort(inWalkOrder)) {
-    if (scan.isHidden(path)) continue;
+    if (isHidden(scan, path)) continue;
     const before = all ? baseVersion(fork, manifest, path) : settledVersion(books, path);
-    const after = forkVersion(fork, scan, path);
+    const after = forkVersion(fork, path);
     const isTaken = () =>
       (ledger.taken.has(path) && sameVersion(before, after)) || isWhole(editsInSource(books, path, before, after));
-    if (all || !isTaken()) changes.push({ path, before, after });
+    if ((before || after) && (all || !isTaken())) changes.push({ path, before, after });
   }
   return {
     changes,
@@ -85,7 +85,7 @@ export function compareFork(books: Books, all = false): Found & { scan: Scan } {
     ignored: ignoredWork(fork, scan),
     withheld: scan.withheld,
     reverted: all ? [] : revertedInSource(books, scan),
-    unreadable: scan.unreadable,
+    unreadable: [...scan.unreadable],
     scan,
   };
 }

@@ -42,7 +42,7 @@ function readCommits({ fork, manifest, ledger }: Books, view: GitView): Commit[]
 
   const named = new Set<BytePath>();
   for (const file of paths) for (let path = file; path; path = parentPath(path)) named.add(path);
-  const exists = (path: BytePath) => named.has(path) || manifest.entries.has(path);
+  const exists = (path: BytePath) => named.has(path) || manifest.get(path) !== undefined;
   const accounted = new Set<BytePath>();
 
   function agentsPart(change: Change): Change[] {

@@ -4,11 +4,12 @@ import { Failure, nearPath, type Progress } from "@paddock/cli";
 import { realPath } from "@paddock/gitdir";
 import { Folder, isWithin } from "@paddock/sys";
 import { restoreFolders } from "@paddock/tree";
+import { sourceDoubtfulFrom } from "./clock.ts";
 import { rememberElsewhere } from "./elsewhere.ts";
 import { enclosingForkPath, Fork } from "./fork.ts";
 import { assignHistories } from "./history.ts";
 import { IN_BASE, namedForkPath } from "./layout.ts";
-import { baseEntries, sourceDoubtfulFrom, writeManifest } from "./manifest.ts";
+import { writeManifest } from "./manifest.ts";
 import { type ForkRecord, identityOf, type SelectOptions, writeRecord } from "./record.ts";
 import { removeBase } from "./remains.ts";
 import { type Reserved, reserveNamed, reserveNumbered } from "./reserve.ts";
@@ -55,7 +56,12 @@ async function build(source: Folder, { path, base }: Reserved, options: CreateOp
     finishRepositories(site, job, (file) => copied.get(file));
     const [top, ...below] = selection.tree;
     restoreFolders(root, below);
-    writeManifest(base, { generation: 0, entries: baseEntries(selection.tree, copied) }, doubtfulFrom);
+    writeManifest(base, 0, {
+      selected: selection.tree,
+      files: copied,
+      folderAt: (folder) => root.stat(folder),
+      doubtfulFrom,
+    });
     const record: ForkRecord = {
       path,
       identity: identityOf(root.path),

@@ -7,6 +7,7 @@ export { markTaken, offerChanges } from "./hand-out.ts";
 export * from "./in-use.ts";
 export { baseOf, forkNameOf, namedForkPath } from "./layout.ts";
 export { listForks } from "./list.ts";
+export { type Manifest, readManifest } from "./manifest.ts";
 export * from "./refresh.ts";
 export * from "./remove.ts";
 export { patchPrefix, projectRoot, refuseBroadFolder } from "./source.ts";

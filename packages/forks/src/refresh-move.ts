@@ -1,5 +1,17 @@
-import { type Folder, isFolder, makeFolders, removeTree, type Stat, temporaryName, unless } from "@paddock/sys";
-import { restoreFolders, type Tree } from "@paddock/tree";
+import {
+  type BytePath,
+  childPath,
+  type Folder,
+  isFolder,
+  makeFolders,
+  parentPath,
+  removeTree,
+  type Stat,
+  temporaryName,
+  unless,
+} from "@paddock/sys";
+import { isUntouched, restoreFolders, type Tree } from "@paddock/tree";
+import type { Books } from "./arrival.ts";
 import type { Fork } from "./fork.ts";
 import { dotGit } from "./history.ts";
 import type { RefreshPlan } from "./refresh-plan.ts";
@@ -9,24 +21,34 @@ import type { Job, Staged } from "./stage.ts";
 const holdsFolder = (stat: Stat | undefined): boolean => stat !== undefined && isFolder(stat);
 
 /** Each file is replaced in one step, so after a kill each is the fork's or the source's, and neither is new work. */
-export function moveIn(fork: Fork, scratch: Folder, scan: Scan, plan: RefreshPlan, job: Job, staged: Staged): void {
+export function moveIn(
+  fork: Fork,
+  scratch: Folder,
+  scan: Scan,
+  present: Tree,
+  plan: RefreshPlan,
+  job: Job,
+  staged: Staged,
+): void {
   const { root } = fork;
   const wanted = job.selection.tree;
-  for (const [path, stat] of scan.tree) if (isFolder(stat) && !(stat.mode & 0o200)) root.chmod(path, stat.mode | 0o700);
+  present.forEach((stat, path) => {
+    if (isFolder(stat) && !(stat.mode & 0o200)) root.chmod(path, stat.mode | 0o700);
+  });
   for (const path of scan.unreadable) removeTree(root, path);
   for (const repository of fork.record.repositories) {
     if (!job.repositories.some(({ path }) => path === repository.path)) removeTree(root, dotGit(repository));
   }
   for (const path of plan.remove) {
     // A folder stays as long as it holds ignored files.
-    if (holdsFolder(scan.tree.get(path))) unless(["ENOTEMPTY", "EEXIST"], () => root.rmdir(path));
+    if (holdsFolder(present.get(path))) unless(["ENOTEMPTY", "EEXIST"], () => root.rmdir(path));
     else removeTree(root, path);
   }
-  for (const [path, stat] of wanted) {
-    if (!isFolder(stat) || holdsFolder(root.stat(path))) continue;
+  wanted.forEach((stat, path) => {
+    if (!isFolder(stat) || holdsFolder(root.stat(path))) return;
     removeTree(root, path);
     makeFolders(root, path);
-  }
+  });
   for (const path of plan.copy.keys()) {
     const copy = staged.copied.get(path);
     if (!copy || holdsFolder(root.stat(path))) removeTree(root, path);
@@ -43,11 +65,25 @@ export function moveIn(fork: Fork, scratch: Folder, scan: Scan, plan: RefreshPla
   }
 }
 
-/** Gives folders the source's modes and times, where they have others. */
-export function matchFolders(root: Folder, wanted: Tree): void {
-  const differing = [...wanted].filter(([path, theirs]) => {
-    const ours = isFolder(theirs) ? root.stat(path) : undefined;
-    return ours && (ours.mode !== theirs.mode || ours.mtime !== theirs.mtime);
-  });
-  restoreFolders(root, differing);
+/** Gives folders the source's modes and times, where they have others. Returns those that hold just what is wanted. */
+export function matchFolders({ fork, manifest }: Books, plan: RefreshPlan, wanted: Tree, files: Tree<unknown>): Tree {
+  const { root } = fork;
+  const gitFolders = new Set(fork.record.repositories.map(dotGit));
+  const folders: [BytePath, Stat][] = [];
+  wanted.forEach((stat, path) => void (isFolder(stat) && folders.push([path, stat])));
+  // A folder that could not be removed leaves its parent untouched, yet with a name too many.
+  const leftBehind = new Set(plan.remove.map(parentPath));
+  const exact: Tree = new Map();
+  for (const [path, theirs] of folders.reverse()) {
+    let ours = root.stat(path) as Stat;
+    const was = manifest.get(path);
+    const isExpected = (child: BytePath) => files.has(child) || holdsFolder(wanted.get(child)) || gitFolders.has(child);
+    const isUnvisited = was && isUntouched(was, ours) && !leftBehind.has(path);
+    if (ours.mode !== theirs.mode || ours.mtime !== theirs.mtime) {
+      restoreFolders(root, [[path, theirs]]);
+      ours = root.stat(path) as Stat;
+    }
+    if (isUnvisited || root.list(path).every((name) => isExpected(childPath(path, name)))) exact.set(path, ours);
+  }
+  return exact;
 }

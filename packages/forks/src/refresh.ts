@@ -2,15 +2,16 @@ import { Failure, nearPath, type Progress } from "@paddock/cli";
 import { type BytePath, type Folder, isFolder, parentPath, removeTree, uniqueName } from "@paddock/sys";
 import { liveVersion, PackWriter, type Tree } from "@paddock/tree";
 import { openBooks } from "./changes.ts";
+import { sourceDoubtfulFrom } from "./clock.ts";
 import type { Fork } from "./fork.ts";
 import { requireIdle, requireNoWork } from "./guard.ts";
 import { assignHistories, historyPath } from "./history.ts";
 import { ownLineage } from "./in-use.ts";
 import { IN_BASE } from "./layout.ts";
-import { type BaseEntry, baseEntries, sourceDoubtfulFrom, writeManifest } from "./manifest.ts";
+import { type BaseEntry, writeManifest } from "./manifest.ts";
 import { writeRecord } from "./record.ts";
 import { matchFolders, moveIn } from "./refresh-move.ts";
-import { planRefresh, type RefreshPlan } from "./refresh-plan.ts";
+import { type Described, planRefresh, type RefreshPlan } from "./refresh-plan.ts";
 import { selectFiles } from "./select.ts";
 import { trustIn } from "./source.ts";
 import { finishRepositories, type Job, type Staged, stage } from "./stage.ts";
@@ -31,33 +32,17 @@ function isInTheWay(wanted: Tree, path: BytePath): boolean {
   return wanted.has(path);
 }
 
-type Entry = BaseEntry & { ctimeRest: number; mtime: number; mtimeRest: number };
-
-/** The entry of each file and link after the refresh. Contents that the base lacks are added to it. */
-function newEntries(fork: Fork, plan: RefreshPlan, { packPrefix }: Job, { copied }: Staged): Tree<Entry> {
-  const entries: Tree<Entry> = new Map(copied);
+/** Each file and link after the refresh. Contents that the base lacks are added to it. */
+function describeFiles(fork: Fork, { keep }: RefreshPlan, { packPrefix }: Job, { copied }: Staged): Tree<Described> {
   let writer: PackWriter | undefined;
-  plan.keep.forEach(({ stat, theirs, entry }, path) => {
-    if (!entry) writer ??= new PackWriter(fork.packs, `${packPrefix}-kept/0`);
-    const { pack, offset } = entry ?? (writer as PackWriter).add(liveVersion(fork.root, path, stat));
-    const { mode, size, ctime, ctimeRest, mtime, mtimeRest, inode } = stat;
-    const [sourceCtime, sourceInode] = [theirs.ctime, theirs.inode];
-    entries.set(path, {
-      mode,
-      size,
-      ctime,
-      ctimeRest,
-      mtime,
-      mtimeRest,
-      inode,
-      sourceCtime,
-      sourceInode,
-      pack,
-      offset,
-    });
+  keep.forEach((file, path) => {
+    if (file.pack) return;
+    writer ??= new PackWriter(fork.packs, `${packPrefix}-kept/0`);
+    Object.assign(file, writer.add(liveVersion(fork.root, path, file)));
   });
   writer?.close();
-  return entries;
+  for (const [path, file] of copied) keep.set(path, file);
+  return keep;
 }
 
 function removeUnusedPacks(packs: Folder, entries: Tree<BaseEntry>): void {
@@ -81,36 +66,42 @@ export async function refreshFork(
   const endTurn = fork.takeTurn();
   try {
     const books = openBooks(fork);
-    const work = await inspect(books);
+    const present: Tree = new Map();
+    const work = await inspect(books, present);
+    for (const [path, stat] of work.scan.added) present.set(path, stat);
     const doubtfulFrom = sourceDoubtfulFrom(base, source);
     const trust = trustIn(source.path);
     const selection = selectFiles(source, record.options, trust);
     if (!force)
       requireNoWork(fork, { ...work, ignored: work.ignored.filter((path) => isInTheWay(selection.tree, path)) });
 
-    const plan = planRefresh(books, work.scan, source, selection.tree);
+    const plan = planRefresh(books, work.scan, present, source, selection.tree);
     const generation = books.manifest.generation + 1;
     const repositories = assignHistories(selection, record.repositories);
     // The name is new even after a refresh that was killed.
     const job = { source, selection, repositories, trust, packPrefix: `${generation}-${uniqueName()}`, progress };
     const staged = await fork.withScratch(async (scratch) => {
       const result = await stage(plan.copy, { root: scratch, forkPath: fork.path, base }, job);
-      moveIn(fork, scratch, work.scan, plan, job, result);
+      moveIn(fork, scratch, work.scan, present, plan, job, result);
       return result;
     });
-    const files = newEntries(fork, plan, job, staged);
+    const files = describeFiles(fork, plan, job, staged);
     finishRepositories({ root: fork.root, forkPath: fork.path, base }, job, (path) => files.get(path));
-    matchFolders(fork.root, selection.tree);
 
     fork.record = { ...record, created: new Date().toISOString(), ignores: selection.ignores, repositories };
     writeRecord(base, fork.record);
-    const entries = baseEntries(selection.tree, files);
-    writeManifest(base, { generation, entries }, doubtfulFrom);
+    const folders = matchFolders(books, plan, selection.tree, files);
+    writeManifest(base, generation, {
+      selected: selection.tree,
+      files,
+      folderAt: (path) => folders.get(path),
+      doubtfulFrom,
+    });
 
     const dropped = record.repositories.filter(({ path }) => !repositories.some((kept) => kept.path === path));
     for (const path of [IN_BASE.ledger, ...staged.stale, ...dropped.map(historyPath)]) removeTree(base, path);
-    removeUnusedPacks(fork.packs, entries);
-    const removed = plan.remove.filter((path) => !isFolder(work.scan.tree.get(path) ?? { mode: 0 })).length;
+    removeUnusedPacks(fork.packs, files);
+    const removed = plan.remove.filter((path) => !isFolder(present.get(path) ?? { mode: 0 })).length;
     return { copied: staged.copied.size, removed, notes: staged.notes };
   } finally {
     endTurn();

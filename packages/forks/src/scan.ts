@@ -1,4 +1,15 @@
-import { type BytePath, childPath, closeFd, isFile, isFolder, lastName, parentPath, type Stat } from "@paddock/sys";
+import {
+  type BytePath,
+  childPath,
+  closeFd,
+  isFile,
+  isFolder,
+  isLink,
+  isWithin,
+  lastName,
+  parentPath,
+  type Stat,
+} from "@paddock/sys";
 import {
   type IsIgnored,
   isRegenerated,
@@ -19,29 +30,31 @@ import { isDotGit, mustNotTravel } from "./withheld.ts";
 
 /** A fork as it is now, against its base. */
 export interface Scan {
-  /** All but what is ignored or withheld. */
-  tree: Tree;
   /** The paths whose file or link differs from the base's. */
   differing: Set<BytePath>;
+  /** What the base does not have, or has as another kind of thing, less what is ignored or withheld. */
+  added: Tree;
   /** New and ignored. A folder stands for all that it holds. */
   ignored: Tree;
   withheld: BytePath[];
-  unreadable: BytePath[];
-  /** Whether a path is, or is in, an unreadable one, so that nothing is known of it. */
-  isHidden(path: BytePath): boolean;
+  unreadable: Set<BytePath>;
   /** Whether a path is in a folder that git ignores and tools make again. */
   isDisposable(path: BytePath, isFolder: boolean): boolean;
 }
 
-export function baseVersion(fork: Fork, { entries }: Manifest, path: BytePath): Version | undefined {
-  const entry = entries.get(path);
+export function baseVersion(fork: Fork, manifest: Manifest, path: BytePath): Version | undefined {
+  const entry = manifest.get(path);
   return entry && !isFolder(entry) ? packedVersion(fork.packs, entry) : undefined;
 }
 
-export function forkVersion(fork: Fork, { tree }: Pick<Scan, "tree">, path: BytePath): Version | undefined {
-  const stat = tree.get(path);
-  return stat && !isFolder(stat) ? liveVersion(fork.root, path, stat) : undefined;
+export function forkVersion(fork: Fork, path: BytePath): Version | undefined {
+  const stat = fork.root.stat(path);
+  return stat && (isFile(stat) || isLink(stat)) ? liveVersion(fork.root, path, stat) : undefined;
 }
+
+/** Whether a path is, or is in, an unreadable one, so that nothing is known of it. */
+export const isHidden = (scan: Scan, path: BytePath): boolean =>
+  path !== "" && (scan.unreadable.has(path) || isHidden(scan, parentPath(path)));
 
 function disposableTest(isIgnored: IsIgnored): Scan["isDisposable"] {
   const test = (folder: BytePath): boolean =>
@@ -51,57 +64,82 @@ function disposableTest(isIgnored: IsIgnored): Scan["isDisposable"] {
   return (path, folder) => test(folder ? path : parentPath(path));
 }
 
-/** Reads the bytes of only those files whose ctime or inode has moved. `known` paths are never ignored. */
-export function scanFork(fork: Fork, manifest: Manifest, known: ReadonlySet<BytePath>): Scan {
+/**
+ * Takes one stat of each path in the manifest, and lists or reads just those whose ctime or inode has moved.
+ * `known` paths are never ignored. `stats`, if given, is filled with what was found.
+ */
+export function scanFork(fork: Fork, manifest: Manifest, known: ReadonlySet<BytePath>, stats?: Tree): Scan {
   const { root } = fork;
   const isIgnored = ignoredInFork(fork);
   const gitFolders = new Set(fork.record.repositories.map(dotGit));
-  const [ignored, withheld, touched] = [new Map() as Tree, [] as BytePath[], [] as BytePath[]];
+  const scan: Scan = {
+    differing: new Set(),
+    added: new Map(),
+    ignored: new Map(),
+    withheld: [],
+    unreadable: new Set(),
+    isDisposable: disposableTest(isIgnored),
+  };
 
-  function chooseNew(path: BytePath, stat: Stat): boolean {
+  function choose(path: BytePath, stat: Stat): boolean {
     const folder = isFolder(stat);
     if (gitFolders.has(path) && folder) return false;
-    if (isDotGit(lastName(path))) withheld.push(path);
-    else if (!known.has(path) && isIgnored(path, folder)) ignored.set(path, stat);
-    else if (!folder && mustNotTravel(path, (other) => root.stat(other) !== undefined)) withheld.push(path);
+    if (isDotGit(lastName(path))) scan.withheld.push(path);
+    else if (!known.has(path) && isIgnored(path, folder)) scan.ignored.set(path, stat);
+    else if (!folder && mustNotTravel(path, (other) => root.stat(other) !== undefined)) scan.withheld.push(path);
     else return true;
     return false;
   }
 
-  const { tree, skipped } = walk(root, {
-    choose(path, stat) {
-      const was = manifest.entries.get(path);
-      const isNew = !was || isFolder(was) !== isFolder(stat);
-      if (isNew && !chooseNew(path, stat)) return false;
-      if (!isFolder(stat) && (isNew || !isUntouched(was, stat))) touched.push(path);
-      return true;
-    },
-  });
-
-  const unreadable = skipped.filter(({ reason }) => reason === "unreadable").map(({ path }) => path);
-  const differing = new Set<BytePath>();
-  for (const path of touched) {
-    const stat = tree.get(path);
-    try {
-      if (!stat) continue;
-      if (isFile(stat)) closeFd(root.openFile(path).fd);
-    } catch (error) {
-      if (reasonFor(error) === "unreadable") unreadable.push(path);
-      tree.delete(path);
-      continue;
-    }
-    if (!sameVersion(baseVersion(fork, manifest, path), liveVersion(root, path, stat))) differing.add(path);
+  function giveUp(path: BytePath, error: unknown): void {
+    if (path === "") throw error;
+    if (reasonFor(error) === "unreadable" && !isHidden(scan, path)) scan.unreadable.add(path);
   }
-  const isHidden = hiddenTest(unreadable);
-  manifest.entries.forEach((was, path) => {
-    const now = tree.get(path);
-    if (!isFolder(was) && (!now || isFolder(now)) && !isHidden(path)) differing.add(path);
-  });
-  return { tree, differing, ignored, withheld, unreadable, isHidden, isDisposable: disposableTest(isIgnored) };
-}
 
-function hiddenTest(unreadable: BytePath[]): Scan["isHidden"] {
-  const paths = new Set(unreadable);
-  const isHidden = (path: BytePath): boolean => path !== "" && (paths.has(path) || isHidden(parentPath(path)));
-  return isHidden;
+  function compare(path: BytePath, stat: Stat): void {
+    try {
+      if (isFile(stat)) closeFd(root.openFile(path).fd);
+      if (!sameVersion(baseVersion(fork, manifest, path), liveVersion(root, path, stat))) scan.differing.add(path);
+    } catch (error) {
+      // The base's own files going missing is no fault of this one.
+      if ((error as NodeJS.ErrnoException).path !== root.nameOf(path)) throw error;
+      giveUp(path, error);
+    }
+  }
+
+  function addNew(from: BytePath): void {
+    const top = root.stat(from);
+    if (!top || !choose(from, top)) return;
+    const { tree, skipped } = walk(root, { from, choose });
+    for (const { path, reason } of skipped) if (reason === "unreadable") scan.unreadable.add(path);
+    for (const [path, stat] of tree) scan.added.set(path, stat);
+  }
+
+  const touched: Tree = new Map();
+  const listed = new Map<BytePath, Set<BytePath>>();
+  let respelled: BytePath | undefined;
+  manifest.forEach((was, path) => {
+    try {
+      let now = respelled !== undefined && isWithin(path, respelled) ? undefined : root.stat(path);
+      // Where case does not count, a name that was changed only in case still answers to the old one.
+      if (now && !isUntouched(was, now) && path && listed.get(parentPath(path))?.has(lastName(path)) === false) {
+        [now, respelled] = [undefined, path];
+      }
+      if (now) stats?.set(path, now);
+      if (now && isUntouched(was, now)) return;
+      if (now && isFolder(was) && isFolder(now)) {
+        const names = root.list(path);
+        listed.set(path, new Set(names));
+        for (const name of names) if (!manifest.get(childPath(path, name))) addNew(childPath(path, name));
+      } else if (now && !isFolder(was) && (isFile(now) || isLink(now))) touched.set(path, now);
+      else {
+        if (!isFolder(was)) scan.differing.add(path);
+        if (now) addNew(path);
+      }
+    } catch (error) {
+      giveUp(path, error);
+    }
+  });
+  for (const [path, stat] of [...touched, ...scan.added]) if (!isFolder(stat)) compare(path, stat);
+  return scan;
 }

@@ -5,7 +5,7 @@ import type { Fork } from "./fork.ts";
 import { forkIndex } from "./fork-ignores.ts";
 import { dotGit } from "./history.ts";
 import type { RecordedRepository } from "./record.ts";
-import { forkVersion, type Scan } from "./scan.ts";
+import { forkVersion, isHidden, type Scan } from "./scan.ts";
 
 /** Files with a new version in git's index that the fork's own files show no trace of. */
 export function stagedOnly(fork: Fork, repository: RecordedRepository, scan: Scan): BytePath[] {
@@ -16,7 +16,7 @@ export function stagedOnly(fork: Fork, repository: RecordedRepository, scan: Sca
   return index.paths.flatMap((name, entry) => {
     const [path, id] = [childPath(repository.path, name), idAt(index, entry)];
     if (!name || !own.has(`${id.slice(0, 2)}/${id.slice(2)}`) || scan.differing.has(path)) return [];
-    if (scan.withheld.includes(path) || blobId(forkVersion(fork, scan, path), index.hash) === id) return [];
+    if (isHidden(scan, path) || blobId(forkVersion(fork, path), index.hash) === id) return [];
     return [path];
   });
 }

@@ -1,5 +1,6 @@
 import { count, someOf } from "@paddock/cli";
-import { type BytePath, toText } from "@paddock/sys";
+import { type BytePath, type Folder, toText } from "@paddock/sys";
+import type { Tree } from "@paddock/tree";
 import type { Books } from "./arrival.ts";
 import { compareFork, type Found, openBooks } from "./changes.ts";
 import type { Fork } from "./fork.ts";
@@ -12,12 +13,13 @@ export interface Work extends Found, GitWork {
   sourceIsGone: boolean;
 }
 
-export async function inspect(books: Books): Promise<Work & { scan: Scan }> {
-  const { fork, manifest, ledger } = books;
-  const isWiped = (names: BytePath[]) => manifest.entries.size > 1 && names.every((name) => name === ".git");
-  const names = fork.sourceFolder?.list("");
-  const found = compareFork(books);
-  const sourceIsGone = !names || (isWiped(names) && found.scan.tree.size > 1);
+/** `stats` is for `scanFork` to fill. */
+export async function inspect(books: Books, stats?: Tree): Promise<Work & { scan: Scan }> {
+  const { fork, ledger } = books;
+  const isEmpty = (folder: Folder) => folder.list("").every((name) => name === ".git");
+  const source = fork.sourceFolder;
+  const sourceIsGone = !source || (isEmpty(source) && books.manifest.size > 1 && !isEmpty(fork.root));
+  const found = compareFork(books, false, stats);
   return { ...found, ...(await gitWorkIn(fork, ledger, found.scan)), sourceIsGone };
 }
 

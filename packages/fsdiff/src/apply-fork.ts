@@ -1,8 +1,7 @@
 import { count, type ExitStatus, Failure, nearPath, notice } from "@paddock/cli";
-import { type Fork, markTaken, offerChanges } from "@paddock/forks";
+import { type Fork, type Manifest, markTaken, offerChanges, readManifest } from "@paddock/forks";
 import { applyChanges, type FolderFacts, type Outcome } from "@paddock/patch";
 import { DENIED, isFolder, toText, unless } from "@paddock/sys";
-import { type Manifest, readManifest } from "../../forks/src/manifest.ts";
 import { compareFork, forkWord, reportLeftOut } from "./comparison.ts";
 
 function folderFacts(fork: Fork): FolderFacts {
@@ -11,7 +10,7 @@ function folderFacts(fork: Fork): FolderFacts {
   return {
     wasFolder(path) {
       manifest ??= readManifest(fork.baseFolder);
-      return isAFolder(manifest.entries.get(path));
+      return isAFolder(manifest.get(path));
     },
     staysFolder: (path) => isAFolder(unless(DENIED, () => fork.root.stat(path))),
   };

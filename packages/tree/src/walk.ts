@@ -78,10 +78,17 @@ export function refuseUnreadable(root: string, skipped: readonly Skipped[]): voi
   if (unreadable) throw new Failure(`${root}/${toText(unreadable.path)}`, "permission denied");
 }
 
+const SLASH = 47;
+
 /** Orders paths as a walk meets them. */
 export function inWalkOrder(a: BytePath, b: BytePath): number {
-  const [left, right] = [a.replaceAll("/", "\0"), b.replaceAll("/", "\0")];
-  return left < right ? -1 : left > right ? 1 : 0;
+  const shared = Math.min(a.length, b.length);
+  for (let at = 0; at < shared; at++) {
+    const left = a.charCodeAt(at);
+    const right = b.charCodeAt(at);
+    if (left !== right) return left === SLASH ? -1 : right === SLASH ? 1 : left - right;
+  }
+  return a.length - b.length;
 }
 
 type Marked = { ctime: number; inode: number };
