@@ -6,13 +6,13 @@ PNPM := npm_config_global=false npx --yes pnpm@10
 BIN := node_modules/.bin
 INSTALLED := node_modules/.modules.yaml
 
-.PHONY: build demo test unit check format bench dist install uninstall clean
+.PHONY: build demo test test-kernels unit check format bench dist install uninstall clean
 
 build: $(INSTALLED)
 	$(BIN)/tsx scripts/build.ts
 
 $(INSTALLED): package.json pnpm-lock.yaml pnpm-workspace.yaml $(wildcard packages/*/package.json)
-	$(PNPM) install --frozen-lockfile --prod=false --config.confirmModulesPurge=false
+	$(PNPM) install --frozen-lockfile --ignore-scripts --prod=false --config.confirmModulesPurge=false
 	@touch $@
 
 demo: build
@@ -20,6 +20,9 @@ demo: build
 
 test: build
 	$(BIN)/vitest run --configLoader native $(ARGS)
+
+test-kernels: build
+	$(BIN)/tsx test/kernels/run.ts $(ARGS)
 
 unit: build
 	$(BIN)/vitest run --configLoader native --project unit $(ARGS)

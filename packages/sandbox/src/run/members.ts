@@ -47,8 +47,8 @@ export function membersOf(stage: number): Members {
 
 /** Kills what is left of a run. Its listener hangs up when the last process with the filter is gone, and no sooner. */
 export function sweep(listener: number, members: Members): void {
-  for (let isOver = false; !isOver; ) {
-    isOver = (poll(listener) & POLLHUP) !== 0;
+  for (let isOver = false, pause = 0; !isOver; pause = 1000) {
+    isOver = (poll(listener, pause) & POLLHUP) !== 0;
     for (const { pid } of isOver ? [] : members.list()) syscall("kill", pid, SIG.SIGKILL);
     while (nextChange(ANY_CHILD, WNOHANG));
   }
