@@ -1,3 +1,4 @@
+export * from "./child.ts";
 export * from "./command.ts";
 export * from "./completion.ts";
 export * from "./ending.ts";
