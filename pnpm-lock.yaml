@@ -131,6 +131,9 @@ importers:
       '@paddock/forks':
         specifier: workspace:*
         version: link:../forks
+      '@paddock/gitdir':
+        specifier: workspace:*
+        version: link:../gitdir
       '@paddock/sys':
         specifier: workspace:*
         version: link:../sys
@@ -194,6 +197,9 @@ importers:
 
   packages/sandbox:
     dependencies:
+      '@paddock/agents':
+        specifier: workspace:*
+        version: link:../agents
       '@paddock/cli':
         specifier: workspace:*
         version: link:../cli

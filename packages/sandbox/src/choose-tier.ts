@@ -1,10 +1,13 @@
 import { Failure } from "@paddock/cli";
+import { isMac } from "@paddock/sys";
 import { abiVersion, whyUnavailable } from "landlock-ffi";
 import { PROCESSORS } from "./kernel/numbers.ts";
 import { procText } from "./kernel/proc.ts";
 import { systemProgram } from "./kernel/system-program.ts";
 import { whyNoNamespaces } from "./namespace-probe.ts";
 import { namespaceTier } from "./namespace-tier.ts";
+import { thisMac } from "./seatbelt/mac.ts";
+import { seatbeltTier } from "./seatbelt/tier.ts";
 import { supervisorTier } from "./supervisor-tier.ts";
 import type { Tier } from "./tier.ts";
 
@@ -37,5 +40,5 @@ function chooseLinuxTier(): Tier {
 
 /** The strongest tier that this host allows. Throws a Failure where none can keep the promises. */
 export function chooseTier(): Tier {
-  return chooseLinuxTier();
+  return isMac ? seatbeltTier(thisMac) : chooseLinuxTier();
 }

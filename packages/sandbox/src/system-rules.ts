@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
-import { DENIED, MISSING, resolveLinks, unless } from "@paddock/sys";
+import { DENIED, isMac, MISSING, resolveLinks, unless } from "@paddock/sys";
 import type { Link, Rule } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
+import { MAC_SECRETS, MAC_SETTINGS_FOLDERS, MAC_SYSTEM_PATHS } from "./seatbelt/system-paths.ts";
 
 const SYSTEM_PATHS = [
   ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc"],
@@ -35,6 +36,7 @@ function privateBelow(folder: string): string[] {
 }
 
 function secrets(): string[] {
+  if (isMac) return [...MAC_SECRETS.filter(statOf), ...MAC_SETTINGS_FOLDERS.flatMap(privateBelow)];
   if (isRoot()) return SETTINGS_FOLDERS.flatMap(privateBelow);
   const groups = process.getgroups?.() ?? [];
   return GROUP_SECRETS.filter((path) => groups.includes(statOf(path)?.gid ?? -1));
@@ -44,7 +46,8 @@ function secrets(): string[] {
 export function systemRules(): { rules: Rule[]; links: Link[] } {
   const rules: Rule[] = [];
   const links: Link[] = [];
-  for (const named of [...SYSTEM_PATHS, ...(isRoot() ? SYS_FOR_ROOT : ["/sys"])].filter((path) => existsSync(path))) {
+  const paths = isMac ? MAC_SYSTEM_PATHS : [...SYSTEM_PATHS, ...(isRoot() ? SYS_FOR_ROOT : ["/sys"])];
+  for (const named of paths.filter((path) => existsSync(path))) {
     const { path, links: taken } = resolveLinks(named);
     if (!decidingRule({ rules }, path)) rules.push({ path, access: "read", reason: "the system" });
     links.push(...taken.filter((link) => !decidingRule({ rules }, link.path)));

@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { Failure } from "@paddock/cli";
+import type { Tier } from "../tier.ts";
+import { loginOf } from "./keychain-requests.ts";
+import type { Mac } from "./mac.ts";
+import { profileFor } from "./profile.ts";
+import { runUnderSeatbelt } from "./run.ts";
+import { checkOnce } from "./self-check.ts";
+
+/** For macOS. It runs no command until it has seen Seatbelt keep the promises on this host. */
+export function seatbeltTier(mac: Mac): Tier {
+  if (!existsSync(mac.sandboxExec)) {
+    throw new Failure("cannot confine on this host", `${mac.sandboxExec} is missing`, "use vmctl");
+  }
+  return {
+    name: "seatbelt",
+    description: "a Seatbelt profile, which is checked before its first use",
+    canHide: true,
+
+    explain(policy) {
+      const { text, parameters } = profileFor(policy, { badge: "confine.RUN", terminals: [] });
+      return { profile: text.split("\n"), parameters, keychain: loginOf(policy, process.env) ?? "closed" };
+    },
+
+    async run(policy) {
+      await checkOnce(mac, policy);
+      return runUnderSeatbelt(mac, policy);
+    },
+  };
+}
