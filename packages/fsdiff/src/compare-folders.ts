@@ -16,10 +16,25 @@ const isSameInode = (a: Stat | undefined, b: Stat | undefined): boolean =>
 
 const isVersioned = (stat: Stat | undefined): stat is Stat => stat !== undefined && (isFile(stat) || isLink(stat));
 
+/** Far smaller than a version with a generator of its own, which counts where 100,000 are kept. */
+class FileVersion implements Version {
+  constructor(
+    private readonly root: Folder,
+    private readonly path: BytePath,
+    readonly mode: number,
+    readonly size: number,
+  ) {}
+
+  chunks(): Iterable<Buffer> {
+    return liveVersion(this.root, this.path, this).chunks();
+  }
+}
+
 /** Fails now where the file cannot be read, rather than in the middle of the patch. */
 function readableVersion(root: Folder, path: BytePath, stat: Stat): Version {
-  if (isFile(stat)) closeFd(root.openFile(path).fd);
-  return liveVersion(root, path, stat);
+  if (isLink(stat)) return liveVersion(root, path, stat);
+  closeFd(root.openFile(path).fd);
+  return new FileVersion(root, path, stat.mode, stat.size);
 }
 
 /** The differences between two folders, less `.git`, and less either one where it lies inside the other. */

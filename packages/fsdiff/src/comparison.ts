@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { count, Failure, nearPath, notice, shellWord, someOf } from "@paddock/cli";
 import { type Fork, findChanges } from "@paddock/forks";
+import { keepHeapSmall } from "@paddock/patch";
 import { type BytePath, Folder, isWithin, MISSING, toText, unless } from "@paddock/sys";
 import type { Change } from "@paddock/tree";
 import { compareFolders } from "./compare-folders.ts";
@@ -45,6 +46,7 @@ function openOperand(path: string): Folder {
 }
 
 export function compareOldNew(oldPath: string, newPath: string, paths: string[]): Comparison {
+  keepHeapSmall();
   const found = compareFolders(openOperand(oldPath), openOperand(newPath));
   const roots = [realpathSync.native(newPath), realpathSync.native(oldPath)];
   return {

@@ -4,6 +4,11 @@ const CHECK_EVERY = 12e6;
 let unchecked = 0;
 let collect: (() => void) | undefined;
 
+const setFlag = (flag: string): void => (require("node:v8") as typeof import("node:v8")).setFlagsFromString(flag);
+
+/** For a long job. V8 would grow its space for new objects by 40 MB, which gains nothing where all die young. */
+export const keepHeapSmall = (): void => setFlag("--semi-space-growth-factor=1");
+
 /**
  * To be called around the use of many `bytes`. V8 frees dead buffers only once they have grown by 64 MB or more,
  * which with large files one after another would double the memory in use.
@@ -14,7 +19,7 @@ export function makeRoom(bytes: number): void {
   unchecked = 0;
   if (process.memoryUsage.rss() < CROWDED) return;
   if (!collect) {
-    require("node:v8").setFlagsFromString("--expose-gc");
+    setFlag("--expose-gc");
     collect = require("node:vm").runInNewContext("gc") as () => void;
   }
   collect();
