@@ -17,6 +17,7 @@ export function makeRoom(bytes: number): void {
   unchecked += bytes;
   if (unchecked < CHECK_EVERY) return;
   unchecked = 0;
+  keepHeapSmall();
   if (process.memoryUsage.rss() < CROWDED) return;
   if (!collect) {
     setFlag("--expose-gc");

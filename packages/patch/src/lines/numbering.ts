@@ -32,44 +32,52 @@ export function matchLength(view: DataView, at: number, other: DataView, otherAt
   return length;
 }
 
+function hashLines({ text, from, to }: Stretch, hashes: Int32Array): void {
+  const view = viewOf(text.bytes);
+  for (let line = from; line < to; line++) {
+    hashes[line - from] = hashBytes(view, startOf(text, line), startOf(text, line + 1), SEED);
+  }
+}
+
+/** For each place, the first one that has its hash and is alike. The loop is tight, so its cache misses overlap. */
+function firstPlaces(hashes: Int32Array, areAlike: (a: number, b: number) => boolean): Int32Array {
+  const firsts = new Int32Array(hashes.length);
+  const slots = new Int32Array(2 ** (32 - Math.clz32(hashes.length * 1.5)));
+  const mask = slots.length - 1;
+  for (let place = 0; place < hashes.length; place++) {
+    const hash = hashes[place] as number;
+    let slot = hash & mask;
+    let first = (slots[slot] as number) - 1;
+    while (first >= 0 && !(hashes[first] === hash && areAlike(first, place))) {
+      slot = (slot + 1) & mask;
+      first = (slots[slot] as number) - 1;
+    }
+    if (first < 0) slots[slot] = place + 1;
+    firsts[place] = first < 0 ? place : first;
+  }
+  return firsts;
+}
+
 /**
  * Gives equal lines equal numbers, so that the search compares integers. A line's number is the place
  * where it is first seen, counting through both stretches.
  */
 export function numberLines(old: Stretch, fresh: Stretch): [Int32Array, Int32Array] {
   const oldCount = old.to - old.from;
-  const numbers = new Int32Array(oldCount + fresh.to - fresh.from);
-  const hashes = new Int32Array(numbers.length);
-  const slots = new Int32Array(2 ** (32 - Math.clz32(numbers.length * 1.5)));
-  const mask = slots.length - 1;
+  const hashes = new Int32Array(oldCount + fresh.to - fresh.from);
+  hashLines(old, hashes);
+  hashLines(fresh, hashes.subarray(oldCount));
   const [oldView, freshView] = [viewOf(old.text.bytes), viewOf(fresh.text.bytes)];
+  const viewAt = (place: number) => (place < oldCount ? oldView : freshView);
+  const boundOf = (place: number, step: number) =>
+    place < oldCount
+      ? startOf(old.text, old.from + place + step)
+      : startOf(fresh.text, fresh.from + place - oldCount + step);
 
-  function isLineAt(place: number, view: DataView, start: number, length: number): boolean {
-    const isOld = place < oldCount;
-    const text = isOld ? old.text : fresh.text;
-    const line = isOld ? old.from + place : fresh.from + place - oldCount;
-    const at = startOf(text, line);
-    if (startOf(text, line + 1) - at !== length) return false;
-    return matchLength(view, start, isOld ? oldView : freshView, at, length) === length;
-  }
-
-  let place = 0;
-  for (const { text, from, to } of [old, fresh]) {
-    const view = text === old.text ? oldView : freshView;
-    for (let line = from; line < to; line++, place++) {
-      const start = startOf(text, line);
-      const end = startOf(text, line + 1);
-      const hash = hashBytes(view, start, end, SEED);
-      let slot = hash & mask;
-      let first = (slots[slot] as number) - 1;
-      while (first >= 0 && !(hashes[first] === hash && isLineAt(first, view, start, end - start))) {
-        slot = (slot + 1) & mask;
-        first = (slots[slot] as number) - 1;
-      }
-      if (first < 0) slots[slot] = place + 1;
-      hashes[place] = hash;
-      numbers[place] = first < 0 ? place : first;
-    }
-  }
+  const numbers = firstPlaces(hashes, (a, b) => {
+    const length = boundOf(a, 1) - boundOf(a, 0);
+    if (boundOf(b, 1) - boundOf(b, 0) !== length) return false;
+    return matchLength(viewAt(a), boundOf(a, 0), viewAt(b), boundOf(b, 0), length) === length;
+  });
   return [numbers.subarray(0, oldCount), numbers.subarray(oldCount)];
 }

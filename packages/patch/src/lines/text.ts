@@ -3,7 +3,7 @@ import { makeRoom } from "../memory.ts";
 
 /** Three texts and their line tables are in memory at once. Past either limit a file counts as binary. */
 export const MAX_TEXT_BYTES = 24 * 2 ** 20;
-export const MAX_TEXT_LINES = 1_000_000;
+export const MAX_TEXT_LINES = 500_000;
 
 export const NEWLINE = 10;
 
