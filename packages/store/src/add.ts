@@ -11,6 +11,7 @@ import { sweep } from "./prune.ts";
 import { type Missed, type Scan, scanSource } from "./scan.ts";
 import { clearSuspects, findDamage, saveScrub } from "./scrub.ts";
 import { Sighting } from "./sighting.ts";
+import { loadSighting, saveSighting } from "./sighting-file.ts";
 import { BLOCK, totalSpace } from "./space.ts";
 import { CANNOT_WRITE, FORMAT, HIDDEN, type Store } from "./store.ts";
 import { tally } from "./tally.ts";
@@ -44,9 +45,7 @@ const missedIn = (scan: Scan): Missed[] => scan.missed.filter(({ reason }) => re
 
 /** Scans the source against a snapshot of it, or against nothing. */
 export function scanAgainst(store: Store, source: Folder, base?: { name: string; manifest: Manifest }): Scan {
-  const last =
-    (base && Sighting.load(store, base.name)) ??
-    Sighting.ofPaths(Array.from(base?.manifest.entries() ?? [], ([path]) => path));
+  const last = (base && loadSighting(store, base.name)) ?? Sighting.of(base?.manifest.entries() ?? []);
   return scanSource(source, last, store.settings.exclude, store.root.stat("") as Stat);
 }
 
@@ -57,7 +56,7 @@ async function commit(store: Store, earlier: Recorded[], job: Job): Promise<Part
   const { copied, unsteady, folders } = await buildFiles(store, job);
   if (base && !isWorthSaving(base.manifest, changes.edits)) {
     // All that was new has vanished again, or has no place on this disk.
-    sweep(store);
+    await sweep(store);
     passOver(scan, changes.edits);
     return {};
   }
@@ -107,11 +106,11 @@ async function addOn(store: Store, source: Folder, earlier: Recorded[], base: Ba
     try {
       outcome = { ...outcome, ...(await commit(store, earlier, job)) };
     } catch (error) {
-      sweep(store);
+      await sweep(store);
       throw error;
     }
   } else passOver(scan, changes.edits);
-  if (outcome.isNew || scan.isNews) unless(CANNOT_WRITE, () => scan.seen.save(store, outcome.name));
+  if (outcome.isNew || scan.isNews) unless(CANNOT_WRITE, () => saveSighting(store, outcome.name, scan.seen));
   clearSuspects(store);
   return { ...outcome, path: store.pathOf(outcome.name), missed: missedIn(scan), unusedRules: scan.unusedRules };
 }

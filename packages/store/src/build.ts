@@ -27,7 +27,8 @@ export async function buildFiles(store: Store, { name, serial, scan, changes, ba
   const to = store.pathOf(about(name, UNLISTED));
   const folders: [BytePath, Seen][] = [];
   function* entries(): Generator<[BytePath, Seen]> {
-    for (const entry of seen.entries()) {
+    for (let index = 0; index < seen.paths.length; index++) {
+      const entry: [BytePath, Seen] = [seen.paths[index] as BytePath, seen.at(index)];
       if (isFolder(entry[1])) folders.push(entry);
       if (unopened.size === 0 || !unopened.has(entry[0])) yield entry;
     }

@@ -1,10 +1,11 @@
 import { fsyncSync } from "node:fs";
 import { toFailure } from "@paddock/cli";
-import { type BytePath, removeTree } from "@paddock/sys";
+import type { BytePath } from "@paddock/sys";
 import { UNLISTED } from "./build.ts";
 import { about, isRecorded, readCatalog, tryHold } from "./catalog.ts";
 import { readJournal } from "./journal.ts";
 import { isOwnName } from "./names.ts";
+import { removeLarge } from "./removal.ts";
 import { chooseToDrop } from "./retention.ts";
 import { totalSpace } from "./space.ts";
 import { HIDDEN, type Store } from "./store.ts";
@@ -22,12 +23,12 @@ export interface Pruned {
 export const isTemporary = (name: BytePath): boolean => /^\.paddock-\d+-\w+\.tmp$/.test(name);
 
 /** Removes what belongs to no snapshot: unfinished work, and what is being deleted. Call it under the lock. */
-export function sweep({ root }: Store): string[] {
+export async function sweep({ root }: Store): Promise<string[]> {
   const listed = new Set(root.list(""));
   const stuck: string[] = [];
   for (const name of root.list(HIDDEN)) {
     try {
-      if (isTemporary(name) || (isOwnName(name) && !listed.has(name))) removeTree(root, about(name));
+      if (isTemporary(name) || (isOwnName(name) && !listed.has(name))) await removeLarge(root, about(name));
     } catch (error) {
       stuck.push(toFailure(error).message);
     }
@@ -36,7 +37,7 @@ export function sweep({ root }: Store): string[] {
 }
 
 /** Deletes the snapshots that the store's settings have no room for. Call it under the lock, unless it is a dry run. */
-export function applyRetention(store: Store, settings = store.settings, isDryRun = false): Pruned {
+export async function applyRetention(store: Store, settings = store.settings, isDryRun = false): Promise<Pruned> {
   const { root } = store;
   const now = Date.now();
   const journal = readJournal(store);
@@ -61,6 +62,6 @@ export function applyRetention(store: Store, settings = store.settings, isDryRun
     removed: removed.map(({ name, path }) => ({ name, path })),
     freed: removed.length > 0 ? totalSpace(all) - sizeWithout(removed) : 0,
     excess: settings.maxSize === null ? 0 : Math.max(sizeWithout(chosen) - settings.maxSize, 0),
-    stuck: isDryRun ? [] : sweep(store),
+    stuck: isDryRun ? [] : await sweep(store),
   };
 }

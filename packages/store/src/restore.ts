@@ -44,7 +44,7 @@ export interface Restored {
 async function savePresent(store: Store, source: Folder, plan: Plan, { progress }: Watchers) {
   const recheck = plan.steps.filter(({ action }) => action !== "create").map(({ path }) => path);
   try {
-    sweep(store);
+    await sweep(store);
     store.configure({});
     return { holder: (await addSnapshot(store, source, { progress, recheck })).name, wasFull: false };
   } catch (error) {

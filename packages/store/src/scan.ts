@@ -1,8 +1,9 @@
 import { Failure } from "@paddock/cli";
-import { type BytePath, childPath, type Folder, isFile, isFolder, isLink, isWithin, type Stat } from "@paddock/sys";
+import { type BytePath, childPath, type Folder, isFile, isFolder, isLink, type Stat } from "@paddock/sys";
 import { inWalkOrder, MAX_DEPTH, reasonFor, type Skipped } from "@paddock/tree";
 import { type Exclusions, exclusionsOf, RULES_FILE } from "./exclusions.ts";
 import type { Sighting } from "./sighting.ts";
+import { survey } from "./survey.ts";
 
 /** Something in the source that is not in a snapshot, though no rule excludes it. */
 export interface Missed {
@@ -24,7 +25,7 @@ export interface Scan {
 
 /**
  * Walks the source in step with the last scan. A folder that is untouched holds the same names, and under
- * the same rules the same of them are excluded, so most of a large tree costs one stat for each entry.
+ * the same rules the same of them are excluded, so only the ways to what is touched are walked.
  * `store` is the store's own folder, which may lie inside.
  */
 export function scanSource(root: Folder, last: Sighting, exclude: readonly string[], store: Stat): Scan {
@@ -32,38 +33,36 @@ export function scanSource(root: Folder, last: Sighting, exclude: readonly strin
   const seen = last.successor(exclude);
   const scan: Scan = { seen, touched: [], gone: [], missed: [], unusedRules: rules.unused, isNews: false };
   const known = last.paths;
-  const knownRules = new Set<BytePath>();
-  let next = 0;
+  const moved = last.vouchesForAny ? survey(root, last) : [];
+  /** The first places in `known` and in `moved` that the walk has not passed. */
+  let [next, nextMoved] = [0, 0];
 
-  function areRulesUntouched(): boolean {
-    return known.every((path, index) => {
-      if (!path.endsWith(RULES_FILE)) return true;
-      knownRules.add(path);
-      const stat = attempt(() => root.stat(path));
-      return typeof stat === "object" && last.vouchesFor(index, stat);
-    });
+  function dropUpTo(end: number): void {
+    while (next < end) scan.gone.push(known[next++] as BytePath);
   }
 
   /** The place of a path in the last scan, or -1. What comes before it there is gone. */
   function meet(path: BytePath): number {
-    while (known[next] !== path) {
-      const other = known[next];
-      if (other === undefined || inWalkOrder(other, path) > 0) return -1;
-      scan.gone.push(other);
-      next++;
+    while (next < known.length && known[next] !== path && inWalkOrder(known[next] as BytePath, path) < 0) {
+      dropUpTo(next + 1);
     }
-    return next++;
+    return known[next] === path ? next++ : -1;
   }
-
-  const isNextBelow = (folder: BytePath) => next < known.length && isWithin(known[next] as BytePath, folder);
 
   /** False where the entry is left out for a reason that may end without its folder being touched. */
   function visit(path: BytePath, depth: number, sameRules: boolean): boolean {
     const was = meet(path);
+    const end = was < 0 ? next : last.endOf(was);
+    while ((moved[nextMoved] ?? was) < was) nextMoved++;
+    if (was >= 0 && sameRules && (moved[nextMoved] ?? end) >= end) {
+      seen.addFrom(last, was, end);
+      next = end;
+      return true;
+    }
     const index = seen.paths.length;
     let outcome: Missed["reason"] | "searched" | undefined;
     try {
-      outcome = look(path, was, depth, sameRules);
+      outcome = look(path, was, end, depth, sameRules);
     } catch (error) {
       if (depth === 0) throw error;
       outcome = reasonFor(error);
@@ -74,43 +73,40 @@ export function scanSource(root: Folder, last: Sighting, exclude: readonly strin
       if (outcome !== "searched") scan.missed.push({ path, reason: outcome });
     }
     if (was >= 0 && seen.paths.length === index) scan.gone.push(path);
-    if (was >= 0 && (outcome || scan.touched.at(-1) === index || seen.paths.length === index)) {
-      while (isNextBelow(path)) scan.gone.push(known[next++] as BytePath);
-    }
+    dropUpTo(end);
     return outcome === undefined;
   }
 
-  function look(path: BytePath, was: number, depth: number, sameRules: boolean) {
+  function look(path: BytePath, was: number, end: number, depth: number, sameRules: boolean) {
     const stat = root.stat(path);
     if (!stat) return "vanished";
     if (stat.inode === store.inode && stat.device === store.device) return undefined;
     const isUntouched = was >= 0 && last.vouchesFor(was, stat);
-    const verdict = (isUntouched && sameRules) || depth === 0 ? "save" : rules.verdict(path, isFolder(stat));
+    const verdict = depth === 0 ? "save" : rules.verdict(path, isFolder(stat));
     if (verdict === "exclude") return undefined;
     if (!isFolder(stat) && !isFile(stat) && !isLink(stat)) return "special";
     if (isFolder(stat) && depth >= MAX_DEPTH) return "too deep";
     const names = isFolder(stat) && !(isUntouched && sameRules) ? root.list(path) : undefined;
     const index = seen.add(path, stat);
     if (!isUntouched) scan.touched.push(index);
-    if (isFolder(stat) && !visitChildren(path, names, depth + 1, sameRules)) seen.doubt(index);
+    let isSettled = true;
+    if (names) {
+      const hasNewRules = sameRules && names.includes(RULES_FILE) && !last.has(childPath(path, RULES_FILE));
+      const areSame = sameRules && !hasNewRules;
+      for (const name of names) isSettled = visit(childPath(path, name), depth + 1, areSame) && isSettled;
+    } else if (isFolder(stat)) {
+      while (next < end) isSettled = visit(known[next] as BytePath, depth + 1, true) && isSettled;
+    }
+    if (!isSettled) seen.doubt(index);
     if (verdict === "search" && seen.paths.length === index + 1) return "searched";
     scan.isNews ||= !isUntouched && !(was >= 0 && last.isDoubted(was));
     return undefined;
   }
 
-  function visitChildren(folder: BytePath, names: BytePath[] | undefined, depth: number, sameRules: boolean): boolean {
-    let isSettled = true;
-    if (!names) {
-      while (isNextBelow(folder)) isSettled = visit(known[next] as BytePath, depth, true) && isSettled;
-      return isSettled;
-    }
-    const hasNewRules = names.includes(RULES_FILE) && !knownRules.has(childPath(folder, RULES_FILE));
-    for (const name of names) isSettled = visit(childPath(folder, name), depth, sameRules && !hasNewRules) && isSettled;
-    while (isNextBelow(folder)) scan.gone.push(known[next++] as BytePath);
-    return isSettled;
-  }
-
-  const sameRules = JSON.stringify(exclude) === JSON.stringify(last.exclude) && areRulesUntouched();
+  const sameRules =
+    last.vouchesForAny &&
+    JSON.stringify(exclude) === JSON.stringify(last.exclude) &&
+    !moved.some((index) => known[index]?.endsWith(RULES_FILE));
   if (!visit("", 0, sameRules)) throw new Failure(root.path, "was removed while it was being read");
   scan.isNews ||= !sameRules || scan.gone.length > 0;
   return scan;

@@ -1,12 +1,14 @@
-import { type BytePath, readFile, replaceFile, type Stat, writeAll } from "@paddock/sys";
-import { sha256 } from "./contents.ts";
+import { type BytePath, isFolder, isWithin, type Stat } from "@paddock/sys";
+import { inWalkOrder } from "@paddock/tree";
 import { spaceFor } from "./space.ts";
-import { FORMAT, HIDDEN, type Store } from "./store.ts";
 
-export const SIGHTING_FILE = "last-scan";
-
-const [CTIME, INODE, MODE, SIZE, MTIME, SPACE, COLUMNS] = [0, 1, 2, 3, 4, 5, 6];
-const DIGEST_LENGTH = 64;
+const CTIME = 0;
+const INODE = 1;
+const MODE = 2;
+const SIZE = 3;
+const MTIME = 4;
+const SPACE = 5;
+export const COLUMNS = 6;
 
 /** A write through mmap can leave ctime alone until writeback, and a coarse clock can hide a second edit. */
 const SETTLING_MICROSECONDS = 60e6;
@@ -24,23 +26,33 @@ export class Sighting {
     /** When the scan began, in milliseconds. */
     readonly time: number,
     readonly exclude: readonly string[],
-    readonly paths: BytePath[] = [],
-    private marks = new Float64Array(1024 * COLUMNS),
+    public paths: BytePath[],
+    public marks: Float64Array,
   ) {}
 
-  /** An empty one, with room for as many entries as this. */
+  /** One that knows what a manifest holds, and vouches for none of it. */
+  static of(entries: Iterable<[BytePath, { mode: number }]>): Sighting {
+    const sighting = new Sighting(0, [], [], new Float64Array(0));
+    for (const [path, { mode }] of entries) {
+      sighting.reserve(1);
+      sighting.marks[(sighting.paths.push(path) - 1) * COLUMNS + MODE] = mode;
+    }
+    return sighting;
+  }
+
+  get vouchesForAny(): boolean {
+    return this.time > 0;
+  }
+
+  /** An empty one, begun now. */
   successor(exclude: readonly string[]): Sighting {
     return new Sighting(Date.now(), exclude, [], new Float64Array(this.marks.length + 1024 * COLUMNS));
   }
 
   add(path: BytePath, stat: Stat): number {
-    const at = this.paths.length * COLUMNS;
-    if (at === this.marks.length) {
-      const old = this.marks;
-      this.marks = new Float64Array(at * 2);
-      this.marks.set(old);
-    }
+    this.reserve(1);
     const { marks } = this;
+    const at = this.paths.length * COLUMNS;
     marks[at + CTIME] = stat.ctime;
     marks[at + INODE] = stat.inode;
     marks[at + MODE] = stat.mode;
@@ -50,13 +62,54 @@ export class Sighting {
     return this.paths.push(path) - 1;
   }
 
-  at(index: number): Seen {
-    const mark = (column: number) => this.marks[index * COLUMNS + column] as number;
-    return { mode: mark(MODE), size: mark(SIZE), mtime: mark(MTIME), space: mark(SPACE) };
+  addFrom(other: Sighting, start: number, end: number): void {
+    this.reserve(end - start);
+    this.marks.set(other.marks.subarray(start * COLUMNS, end * COLUMNS), this.paths.length * COLUMNS);
+    if (this.paths.length === 0) this.paths = other.paths.slice(start, end);
+    else for (let index = start; index < end; index++) this.paths.push(other.paths[index] as BytePath);
   }
 
-  *entries(): Generator<[BytePath, Seen]> {
-    for (let index = 0; index < this.paths.length; index++) yield [this.paths[index] as BytePath, this.at(index)];
+  private reserve(count: number): void {
+    const old = this.marks;
+    if ((this.paths.length + count) * COLUMNS <= old.length) return;
+    this.marks = new Float64Array((this.paths.length + count) * COLUMNS * 2);
+    this.marks.set(old);
+  }
+
+  at(index: number): Seen {
+    const { marks } = this;
+    const at = index * COLUMNS;
+    return {
+      mode: marks[at + MODE],
+      size: marks[at + SIZE],
+      mtime: marks[at + MTIME],
+      space: marks[at + SPACE],
+    } as Seen;
+  }
+
+  isFolder(index: number): boolean {
+    return isFolder({ mode: this.marks[index * COLUMNS + MODE] as number });
+  }
+
+  /** The first place from `start` on whose path is not `before`, which must hold for all up to there. */
+  private search(start: number, before: (path: BytePath) => boolean): number {
+    let [low, high] = [start, this.paths.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (before(this.paths[middle] as BytePath)) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** The place after an entry and all that is below it. */
+  endOf(index: number): number {
+    const top = this.paths[index] as BytePath;
+    return this.isFolder(index) ? this.search(index + 1, (path) => isWithin(path, top)) : index + 1;
+  }
+
+  has(path: BytePath): boolean {
+    return this.paths[this.search(0, (other) => inWalkOrder(other, path) < 0)] === path;
   }
 
   placesOf(paths: ReadonlySet<BytePath>): number[] {
@@ -84,37 +137,5 @@ export class Sighting {
 
   isDoubted(index: number): boolean {
     return Number.isNaN(this.marks[index * COLUMNS + CTIME]);
-  }
-
-  /** Keeps it for the next scan, as the state of the source that `snapshot` holds. */
-  save(store: Store, snapshot: string): void {
-    const { time, exclude, paths } = this;
-    const parts = [
-      Buffer.from(`${JSON.stringify({ format: FORMAT, snapshot, time, exclude, count: paths.length })}\n`),
-      Buffer.from(this.marks.buffer, 0, paths.length * COLUMNS * 8),
-      Buffer.from(paths.join("\0"), "latin1"),
-    ];
-    const fill = (fd: number) => {
-      for (const part of [...parts, Buffer.from(sha256(parts))]) writeAll(fd, part);
-    };
-    replaceFile(store.root, `${HIDDEN}/${SIGHTING_FILE}`, fill, 0o600);
-  }
-
-  /** Undefined unless what was kept is whole, and belongs to `snapshot`. */
-  static load(store: Store, snapshot: string): Sighting | undefined {
-    const file = readFile(store.root, `${HIDDEN}/${SIGHTING_FILE}`, 2 ** 31);
-    const body = file?.subarray(0, -DIGEST_LENGTH);
-    if (!body || file?.toString("latin1", body.length) !== sha256([body])) return undefined;
-    const start = body.indexOf("\n") + 1;
-    const head = JSON.parse(body.toString("utf8", 0, start));
-    if (head.format !== FORMAT || head.snapshot !== snapshot) return undefined;
-    const marks = new Float64Array(head.count * COLUMNS);
-    const end = start + body.copy(Buffer.from(marks.buffer), 0, start);
-    return new Sighting(head.time, head.exclude, body.toString("latin1", end).split("\0"), marks);
-  }
-
-  /** One that knows paths, and vouches for none. */
-  static ofPaths(paths: BytePath[]): Sighting {
-    return new Sighting(Number.NEGATIVE_INFINITY, [], paths, new Float64Array(paths.length * COLUMNS));
   }
 }

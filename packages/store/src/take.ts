@@ -42,10 +42,10 @@ export async function takeSnapshot(
 ): Promise<Taken> {
   const source = requireSource(place);
   async function round(store: Store): Promise<Taken> {
-    sweep(store);
+    await sweep(store);
     store.configure(settings);
     const added = await addSnapshot(store, source, { progress });
-    return { ...added, pruned: applyRetention(store), interrupted: readJournal(store) };
+    return { ...added, pruned: await applyRetention(store), interrupted: readJournal(store) };
   }
   try {
     return await Store.with(place, (store) => store.locked(() => round(store), onWait), { create: true });
@@ -62,10 +62,10 @@ export const pruneSnapshots = (
 ): Promise<Pruned> =>
   Store.with(place, (store) => {
     if (dryRun) return applyRetention(store, { ...store.settings, ...settings }, true);
-    return store.locked(() => {
+    return store.locked(async () => {
       // On a full disk, the settings can be saved only once pruning has made room.
       unless(CANNOT_WRITE, () => store.configure(settings));
-      const pruned = applyRetention(store);
+      const pruned = await applyRetention(store);
       store.configure(settings);
       return pruned;
     }, onWait);
