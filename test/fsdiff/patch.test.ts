@@ -83,7 +83,7 @@ test("a file rewritten whole, one 20 MB line, and edits in very large files give
   project.write({ whole: numbered(50_000, "old"), line, large, long: "\n".repeat(1_100_000) });
   const fork = await forkOf(project);
   fork.write({
-    whole: numbered(50_000, "new"),
+    whole: numbered(50_000, "new").trimEnd(),
     line: `${line}!`,
     large: Buffer.concat([large.subarray(0, 1e6), latin1("inserted"), large.subarray(1e6)]),
     long: `x${"\n".repeat(1_100_000)}`,

@@ -16,18 +16,26 @@ function signed(sign: string, text: Text, from: number, to: number): string {
   return sign + (to - from > 1 ? inner.replaceAll("\n", `\n${sign}`) : inner) + (isEnded ? "\n" : NO_NEWLINE);
 }
 
+/** The same in bytes, which leaves no garbage for each line. */
+function signedBytes(sign: number, text: Text, from: number, to: number): Buffer {
+  const { bytes } = text;
+  const lines = Buffer.allocUnsafe(sizeOf(text, from, to) + to - from);
+  for (let line = from, at = startOf(text, from), length = 0; line < to; line++) {
+    lines[length++] = sign;
+    for (const end = startOf(text, line + 1); at < end; at++) lines[length++] = bytes[at] as number;
+  }
+  return lines;
+}
+
 /** The same for any number of lines, of any length. */
 function* signedInPieces(sign: string, text: Text, from: number, to: number): Generator<Piece> {
   for (let line = from; line < to; ) {
     const first = line++;
     while (line < to && sizeOf(text, first, line + 1) < BATCH) line++;
-    if (sizeOf(text, first, line) < BATCH) {
-      yield signed(sign, text, first, line);
-    } else {
-      const longLine = sliceLines(text, first, line);
-      yield* [sign, longLine, longLine.at(-1) === NEWLINE ? "" : NO_NEWLINE];
-    }
+    if (line > first + 1) yield signedBytes(sign.charCodeAt(0), text, first, line);
+    else yield* [sign, sliceLines(text, first, line)];
   }
+  if (from < to && to === text.count && text.bytes.at(-1) !== NEWLINE) yield NO_NEWLINE;
 }
 
 const startsName = (byte: number): boolean => ((byte | 32) >= 97 && (byte | 32) <= 122) || byte === 95 || byte === 36;
