@@ -29,7 +29,7 @@ async function makeBox(world, user) {
   if (user.uid) fs.chownSync(base, user.uid, user.gid);
   const [project, outside] = [world.at(`${base}/proj`), world.at(`${base}/outside`)];
   await world.at(base).sh("mkdir proj outside; echo secret > outside/file; chmod 644 outside/file", user);
-  const options = { ...user, env: { OUT: outside.path }, reject: false };
+  const options = { ...user, env: { OUT: outside.path, TMPDIR: base }, reject: false };
   const confine = (args: string[], more = {}) => project.run("confine", "-d", ".", ...args, { ...options, ...more });
   const unconfined = (script: string, more = {}) => project.run("bash", "-c", script, { ...options, ...more });
   const confined = (script: string, flags: string[] = [], more = {}) =>

@@ -43,7 +43,7 @@ a = S(create=True, size=9); a.buf[0] = 7; b = S(a.name); assert b.buf[0] == 7; b
       const input = "\0x\n".repeat(1e6);
       const { stdout, stderr } = await box.confined("cat; mktemp >&2", [], { input, stripFinalNewline: false });
       expect(stdout === input).toBe(true);
-      expect([stderr, box.project.at("/").has(stderr.trim())]).toEqual([expect.stringMatching(/^\/tmp\//), false]);
+      expect([stderr, box.project.at("/").has(stderr.trim())]).toEqual([expect.stringMatching(/^\/.*tmp\./), false]);
     });
 
     test("the command's variables do not act on the stage that confines it", async ({ box }) => {

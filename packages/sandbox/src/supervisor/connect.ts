@@ -14,6 +14,12 @@ const LONGEST_PAUSE_MS = 10;
 /** Runs an action after a pause, unless the run has ended by then. */
 export type Later = (milliseconds: number, action: () => void) => void;
 
+export interface Destination {
+  address: Buffer;
+  /** For an address that can change hands: asked before each try, and gives 0 or a negated error number. */
+  objection?(): number;
+}
+
 export function socketOption(socket: number, option: number): BigInt64Array {
   const value = struct(0, 0);
   orRefuse(syscall("getsockopt", socket, SOL_SOCKET, option, value, Int32Array.of(value.byteLength)));
@@ -31,16 +37,17 @@ function isSignalled({ pid }: Call): boolean {
  * Connects the caller's socket and gives `done` the result. The supervisor itself never blocks, since every other
  * call would wait too: for a blocking socket it tries again until the kernel has a result.
  */
-export function connectFor(call: Call, socket: number, address: Buffer, later: Later, done: (result: number) => void) {
+export function connectFor(call: Call, socket: number, to: Destination, later: Later, done: (result: number) => void) {
+  const connect = () => to.objection?.() || syscall("connect", socket, to.address, to.address.length);
   const flags = syscall("fcntl", socket, F_GETFL);
-  if (flags & constants.O_NONBLOCK) return done(syscall("connect", socket, address, address.length));
+  if (flags & constants.O_NONBLOCK) return done(connect());
   const [seconds = 0n, microseconds = 0n] = socketOption(socket, SO_SNDTIMEO);
   const deadline = Date.now() + (Number(seconds) * 1000 + Number(microseconds) / 1000 || Number.POSITIVE_INFINITY);
   let signalledTries = 0;
 
   function tryOnce(): number {
     syscall("fcntl", socket, F_SETFL, flags | constants.O_NONBLOCK);
-    const result = syscall("connect", socket, address, address.length);
+    const result = connect();
     syscall("fcntl", socket, F_SETFL, flags);
     return result;
   }

@@ -3,7 +3,6 @@ import { type BytePath, O_CLOEXEC, withFd } from "@paddock/sys";
 import { AF_UNIX } from "../kernel/channel.ts";
 import { fieldOf, procText } from "../kernel/proc.ts";
 import { syscall } from "../kernel/syscall.ts";
-import { orRefuse } from "./call.ts";
 
 const [AF_NETLINK, SOCK_RAW, NETLINK_SOCK_DIAG] = [16, 3, 4];
 const SOCK_DIAG_BY_FAMILY = 20;
@@ -38,7 +37,9 @@ function parse(message: Buffer): Listening {
 
 /** Asks the kernel's sock_diag. Empty where the kernel lacks it, so that every connection is then refused. */
 export function listeningSockets(): Listening[] {
-  return withFd(orRefuse(syscall("socket", AF_NETLINK, SOCK_RAW | O_CLOEXEC, NETLINK_SOCK_DIAG)), (netlink) => {
+  const netlink = syscall("socket", AF_NETLINK, SOCK_RAW | O_CLOEXEC, NETLINK_SOCK_DIAG);
+  if (netlink < 0) return [];
+  return withFd(netlink, () => {
     const header = [40, SOCK_DIAG_BY_FAMILY | (NLM_F_REQUEST_DUMP << 16), 0, 0];
     writeSync(netlink, Uint32Array.of(...header, AF_UNIX, 1 << TCP_LISTEN, 0, SHOW_NAME_AND_VFS, 0, 0));
     const found: Listening[] = [];

@@ -4,8 +4,8 @@ import { pinExact } from "../kernel/pin-exact.ts";
 import { close, E, pathToFd } from "../kernel/syscall.ts";
 import { identityOf } from "../plan/streams.ts";
 import type { Policy } from "../policy.ts";
-import { ANSWERED, type Answer, type Call, type Handlers, PROCEED, Refusal } from "./call.ts";
-import { connectFor, type Later, socketOption } from "./connect.ts";
+import { ANSWERED, type Answer, type Call, type Handlers, orRefuse, PROCEED } from "./call.ts";
+import { connectFor, type Destination, type Later, socketOption } from "./connect.ts";
 import { fileKey, type Listening, listeningSockets } from "./listening-sockets.ts";
 import { pinPath } from "./pin.ts";
 import { borrowSocket, type SocketCopies, socketName } from "./socket-copies.ts";
@@ -28,27 +28,26 @@ function isGranted({ rules }: Policy, pinned: number): boolean {
 export function socketHandlers(policy: Policy, copies: SocketCopies | undefined, later: Later): Handlers {
   const listensInside = new Set<string>();
 
-  function demandInside(isAddressed: (socket: Listening) => boolean): void {
+  function unlessInside(isAddressed: (socket: Listening) => boolean): number {
     const addressed = listeningSockets().filter(isAddressed);
     // Programs take this for a stale socket file, as they should.
-    if (addressed.length === 0) throw new Refusal(E.ECONNREFUSED);
-    if (!addressed.every(({ inode }) => listensInside.has(`socket:[${inode}]`))) throw new Refusal(E.EACCES);
+    if (addressed.length === 0) return -E.ECONNREFUSED;
+    return addressed.every(({ inode }) => listensInside.has(`socket:[${inode}]`)) ? 0 : -E.EACCES;
   }
 
-  /** An address that can only mean the socket that was checked. */
-  function checked(call: Call, address: Buffer, type: number): Buffer {
-    if (address.length <= 2 || address.readUInt16LE() !== AF_UNIX) return address;
+  function checked(call: Call, address: Buffer, type: number): Destination {
+    if (address.length <= 2 || address.readUInt16LE() !== AF_UNIX) return { address };
     const name = address.toString("latin1", 2);
     if (name.startsWith("\0")) {
-      demandInside((socket) => socket.name === name && socket.type === type);
-      return address;
+      return { address, objection: () => unlessInside((socket) => socket.name === name && socket.type === type) };
     }
     const pinned = pinPath(call, AT_FDCWD, name.split("\0")[0] ?? "");
     if (!isGranted(policy, pinned)) {
       const key = fileKey(pinned, call.pid);
-      demandInside((socket) => socket.file === key);
+      orRefuse(unlessInside((socket) => socket.file === key));
     }
-    return Buffer.concat([address.subarray(0, 2), Buffer.from(`${pathToFd(pinned)}\0`)]);
+    // This address can only mean the socket that was checked.
+    return { address: Buffer.concat([address.subarray(0, 2), Buffer.from(`${pathToFd(pinned)}\0`)]) };
   }
 
   // Even an Internet socket is connected here: by the time the call went on, its number could mean a UNIX socket.
