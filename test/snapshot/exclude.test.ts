@@ -36,6 +36,30 @@ test("a new, changed or deleted .backupignore applies to folders that were not t
   expect(logsIn(await source.take())).toEqual(["sub/deep/a.log", "top.log"]);
 });
 
+test("odd lines stop nothing", async ({ source }) => {
+  const odd = [
+    "[z-a]",
+    "[",
+    "a\\",
+    "!",
+    "/",
+    "**",
+    "!**",
+    "(",
+    "[[:nope:]]",
+    "\\",
+    "!!x",
+    "!#x",
+    "a{1,2}",
+    "[\\]",
+    "..",
+    "+",
+  ];
+  source.write({ ...LOGS, ".backupignore": `${odd.join("\n")}\nlogs/\n` });
+  const taken = await source.take();
+  expect([logsIn(taken), taken.has("src/main.js")]).toEqual([[], true]);
+});
+
 test("--exclude is remembered, and .backupignore cannot overrule it", async ({ source }) => {
   source.write({ ...LOGS, ".backupignore": "!*.log\n" });
   expect(logsIn(await source.take("--exclude", "noise.*", "--exclude", "old/"))).toEqual(["logs/important.log"]);

@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { modeOf, readTree } from "../fixtures/files.ts";
+import { modeOf, readTree, writeFiles } from "../fixtures/files.ts";
 import { unprivileged } from "../fixtures/unprivileged.ts";
-import { DAY, exactly, rot, test, testOnDisk } from "./stores.ts";
+import { DAY, exactly, manyFiles, rot, test, testOnDisk } from "./stores.ts";
 
 const MISCHIEF = `echo ruined > README.md; rm src/lib.js; mkdir -p src/lib.js/in; echo new > src/lib.js/in/file
   ln -s README.md link; mkdir junk; echo only copy > junk/file; chmod 700 src`;
@@ -17,6 +17,29 @@ test("a restore saves what no snapshot holds, so it can be undone", async ({ sou
   expect(exactly(source.path)).toEqual(before);
   await source.sh(/undo with `(.*)`/.exec(stderr)[1]);
   expect(exactly(source.path)).toEqual(ruined);
+});
+
+test("the snapshot that undoes a restore outlasts the limits by a day", async ({ source }) => {
+  await source.sh("snapshot --keep 1; echo only copy > README.md; snapshot restore latest; snapshot");
+  const [undo] = await source.list();
+  expect([undo.beforeRestore, source.at(undo.path).read("README.md")]).toEqual([true, "only copy\n"]);
+  source.travel(DAY);
+  expect((await source.snapshot("prune")).stdout).toBe(undo.name);
+});
+
+test("files that were excluded and then ruined come back with the command that is suggested", async ({ source }) => {
+  const before = exactly(source.path);
+  await source.sh("snapshot; echo '*' > .backupignore; echo ruined > src/main.js");
+  const { stderr } = await source.attempt("restore", "latest");
+  await source.sh(/try again with `(.*)`/.exec(stderr)[1]);
+  expect(exactly(source.path)).toEqual(before);
+});
+
+test("a large folder that was made anew is restored from a shell that is still in the old one", async ({ source }) => {
+  const before = exactly(source.path);
+  writeFiles(`${source.path}.new`, manyFiles("many", 2500));
+  await source.sh("snapshot; rm -rf ~/proj; mv ~/proj.new ~/proj; snapshot restore latest");
+  expect(exactly(source.path)).toEqual(before);
 });
 
 test("it touches only what differs, and never links the source to the store", async ({ source }) => {

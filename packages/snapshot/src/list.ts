@@ -43,11 +43,11 @@ function printSnapshots({ snapshots }: Listing, asJson: boolean): void {
     print(toJson(snapshots.map(({ counts, ...one }) => ({ ...one, time: iso(one.time), ...(counts ?? none) }))));
     return;
   }
-  const rows = snapshots.map(({ counts, beforeWipe, ...one }) => [
+  const rows = snapshots.map(({ counts, beforeWipe, beforeRestore, ...one }) => [
     ...whenCells(one),
     ...(counts ? [counts.added, counts.changed, counts.removed].map(String) : ["-", "-", "-"]),
     counts ? formatSize(counts.alone) : "-",
-    beforeWipe ? "before a wipe" : "",
+    beforeWipe ? "before a wipe" : beforeRestore ? "before a restore" : "",
   ]);
   if (rows.length > 0) print(columns([["NAME", "LOCAL TIME", "AGE", "ADDED", "CHANGED", "REMOVED", "ALONE"], ...rows]));
 }

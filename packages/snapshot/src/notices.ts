@@ -30,9 +30,12 @@ export function commandFor(place: Place, ...words: string[]): string {
   return `\`${["snapshot", ...words, ...source, ...store].map(shellWord).join(" ")}\``;
 }
 
+/** Paths as `commandFor` needs them: from the top of the source. */
+export const wordsFor = (paths: BytePath[]): string[] => paths.map((path) => toText(path).replace(/^-/, "./-") || ".");
+
 export function interruptedNotices(place: Place, journal: Journal | undefined): Notice[] {
   if (!journal) return [];
-  const paths = journal.paths.map((path) => `${place.source}/${toText(path)}`);
+  const paths = wordsFor(journal.paths);
   return [["a restore was interrupted", `finish it with ${commandFor(place, "restore", journal.snapshot, ...paths)}`]];
 }
 

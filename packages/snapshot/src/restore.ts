@@ -3,7 +3,6 @@ import {
   type ExitStatus,
   Failure,
   formatAge,
-  nearPath,
   notice,
   print,
   printable,
@@ -24,7 +23,7 @@ import { toText } from "@paddock/sys";
 import { isHereGone, pathInSource } from "./arguments.ts";
 import type { Request } from "./command.ts";
 import { requireWhen } from "./list.ts";
-import { commandFor, type Notice, named, sayWaiting, tell } from "./notices.ts";
+import { commandFor, type Notice, named, sayWaiting, tell, wordsFor } from "./notices.ts";
 
 const DONE: Record<Step["action"], string> = {
   create: "brought back",
@@ -35,14 +34,14 @@ const DONE: Record<Step["action"], string> = {
 
 /** What to say before the paths that were left for a reason, and after them. */
 const LEFT: Record<Left["reason"], [string, string]> = {
-  excluded: ["left as they are, because they are excluded now", "restore again once they are not, or use --into"],
+  excluded: ["left as they are, because they are excluded now", "stop excluding them, or use --into"],
   unsaved: [
     "left as they are, because they could not be saved first",
-    "make them readable, stop what writes to them, and restore again",
+    "make them readable, stop what writes to them, and see that the store has room",
   ],
   occupied: ["left as they are, because something else is there", "move that away, or restore into an empty folder"],
   damaged: ["not restored, because the snapshot's copy is damaged", "`snapshot list PATH` shows other versions"],
-  failed: ["not restored", "mend that, and restore again"],
+  failed: ["not restored", "mend that first"],
 };
 
 const stepLine = ({ action, path, isFolder }: Step): string =>
@@ -68,21 +67,19 @@ function outcomeNotice({ snapshot, target, steps, left }: Restored, isDryRun: bo
   return [`restored ${target} from ${from}`, counts.join(", ")];
 }
 
-function afterNotices(place: Place, restored: Restored, typed: string[]): Notice[] {
+function afterNotices(place: Place, restored: Restored, paths: string[]): Notice[] {
   const { snapshot, spared, undo, wasFull, wasChecked, steps } = restored;
-  const inSource = (path: string) => nearPath(`${place.source}/${toText(path)}`);
   const notices = spared.slice(0, 5).map((git): Notice => {
-    const step = `restore it too with ${commandFor(place, "restore", snapshot.name, inSource(git))}`;
+    const step = `restore it too with ${commandFor(place, "restore", snapshot.name, ...wordsFor([git]))}`;
     return [`left ${toText(git)} alone, since it looks intact`, ...(spared.length === 1 ? [step] : [])];
   });
   if (!wasChecked) notices.push([`${snapshot.name} has no recorded hashes, so its files were not checked`]);
   if (wasFull)
     notices.push(["the store has no room to save the present state, so only what it already holds was overwritten"]);
-  const isUndoPartial = typed.length > 0 || !undo;
   if (undo && steps.length > 0) {
     notices.push([
       `the state before is saved as ${undo}`,
-      ...(isUndoPartial ? [] : [`undo with ${commandFor(place, "restore", undo)}`]),
+      ...(paths.length > 0 ? [] : [`undo with ${commandFor(place, "restore", undo)}`]),
     ]);
   }
   return notices;
@@ -104,7 +101,11 @@ export async function restore({ call, operands: [when, ...typed], where, place }
     restoreSnapshot(place, { ...options, progress, onWait: sayWaiting }),
   );
   if (dryRun) print(restored.steps.map(stepLine).join(""));
-  tell([outcomeNotice(restored, dryRun), ...afterNotices(place, restored, typed), ...leftNotices(restored)]);
+  tell([outcomeNotice(restored, dryRun), ...afterNotices(place, restored, options.paths), ...leftNotices(restored)]);
+  // `latest` and an age would mean another snapshot by now.
+  if (!dryRun && into === undefined && restored.left.some(({ reason }) => reason !== "damaged")) {
+    notice(`try again with ${commandFor(place, "restore", restored.snapshot.name, ...wordsFor(options.paths))}`);
+  }
   const isInVain = restored.steps.length === 0 && options.when === "latest";
   if (isInVain && (await listSnapshots(place)).snapshots.some(({ beforeWipe }) => beforeWipe)) {
     notice(`to undo the mass deletion, use ${commandFor(place, "restore", "before-wipe")}`);

@@ -13,7 +13,8 @@ import { clearSuspects, findDamage, saveScrub } from "./scrub.ts";
 import { Sighting } from "./sighting.ts";
 import { loadSighting, saveSighting } from "./sighting-file.ts";
 import { BLOCK, totalSpace } from "./space.ts";
-import { CANNOT_WRITE, FORMAT, HIDDEN, type Store } from "./store.ts";
+import { CANNOT_WRITE, type Store } from "./store.ts";
+import { FORMAT, HIDDEN } from "./store-file.ts";
 import { tally } from "./tally.ts";
 import { findWipe, lastWipe, type Wipe } from "./wipes.ts";
 
@@ -72,7 +73,7 @@ async function commit(store: Store, earlier: Recorded[], job: Job): Promise<Part
     overhead: pages + (folders + 3) * BLOCK,
     held,
   });
-  const found = findWipe(earlier, loss, Date.now());
+  const found = findWipe(earlier, loss, Math.max(Date.now(), earlier.at(-1)?.time ?? 0));
   if (found) for (const one of found.kept) writeState(root, about(one.name, WIPE_FILE), FORMAT, found.wipe);
   if (!base) saveScrub(store);
   syncFileSystem(root.fd);

@@ -2,7 +2,8 @@ import { Failure } from "@paddock/cli";
 import { type BytePath, Folder, isFolder, MISSING, tryLock, unless } from "@paddock/sys";
 import { isOwnName, timeOfName } from "./names.ts";
 import type { Holding } from "./space.ts";
-import { HIDDEN, type Store, tryReadState } from "./store.ts";
+import { type Store, tryReadState } from "./store.ts";
+import { HIDDEN } from "./store-file.ts";
 import type { Wipe } from "./wipes.ts";
 
 export const RECORD_FILE = "record.json";

@@ -1,7 +1,7 @@
 import { type BytePath, isFolder, isLink, isWithin } from "@paddock/sys";
 import { isRecorded, type Recorded, readCatalog, type Snapshot } from "./catalog.ts";
 import { sha256 } from "./contents.ts";
-import { type Journal, readJournal } from "./journal.ts";
+import { isUndo, type Journal, readJournal } from "./journal.ts";
 import { entriesOf } from "./reading.ts";
 import type { Settings } from "./settings.ts";
 import { heldAlone, totalSpace } from "./space.ts";
@@ -20,6 +20,8 @@ export interface Listed extends Named {
   counts: { files: number; added: number; changed: number; removed: number; alone: number } | undefined;
   /** Whether it is being kept because a mass deletion followed. */
   beforeWipe: boolean;
+  /** Whether it is being kept because it undoes a restore. */
+  beforeRestore: boolean;
 }
 
 export interface Listing {
@@ -53,6 +55,7 @@ export const listSnapshots = (place: Place): Promise<Listing> =>
       ...named(snapshot),
       counts: snapshot.record && countsOf(snapshot.record),
       beforeWipe: isPinned(snapshot, Date.now()),
+      beforeRestore: isUndo(store, snapshot.name),
     }));
     return { snapshots, size: totalSpace(records), settings: store.settings, interrupted: readJournal(store) };
   });

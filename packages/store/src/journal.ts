@@ -1,7 +1,11 @@
 import { type BytePath, unless } from "@paddock/sys";
-import { CANNOT_WRITE, HIDDEN, type Store, tryReadState } from "./store.ts";
+import { about } from "./catalog.ts";
+import { CANNOT_WRITE, type Store, tryReadState } from "./store.ts";
+import { HIDDEN } from "./store-file.ts";
 
 const JOURNAL = `${HIDDEN}/restoring.json`;
+const UNDO_FILE = "undo.json";
+const DAY = 86_400_000;
 
 /** A restore in place that has begun and not ended. */
 export interface Journal {
@@ -16,7 +20,23 @@ export interface Journal {
   repositories: BytePath[];
 }
 
-export const readJournal = (store: Store): Journal | undefined => tryReadState<Journal>(store.root, JOURNAL);
+const isRecent = ({ time }: { time: number }): boolean => Date.now() - time < DAY;
+
+/** After a day the user has moved on, and an old WHEN must mean what it says. */
+export function readJournal(store: Store): Journal | undefined {
+  const journal = store.root.stat(JOURNAL) && tryReadState<Journal>(store.root, JOURNAL);
+  return journal && isRecent(journal) ? journal : undefined;
+}
+
+/** Keeps a snapshot for a day, since it may hold the only copy of what a restore overwrites. */
+export function markAsUndo(store: Store, name: string): void {
+  unless(CANNOT_WRITE, () => store.save(about(name, UNDO_FILE), { time: Date.now() }));
+}
+
+export function isUndo({ root }: Store, name: string): boolean {
+  const mark = root.stat(about(name, UNDO_FILE)) && tryReadState<{ time: number }>(root, about(name, UNDO_FILE));
+  return mark !== undefined && isRecent(mark);
+}
 
 /** A store that takes no more must still give back what it has. */
 export function writeJournal(store: Store, journal: Journal): void {

@@ -3,7 +3,8 @@ import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { Failure } from "@paddock/cli";
 import { isWithin, resolveLinks } from "@paddock/sys";
-import { type Place, sourcesOf } from "./store.ts";
+import type { Place } from "./store.ts";
+import { sourcesOf } from "./store-file.ts";
 
 /** What the user said of a place. */
 export interface Whereabouts {

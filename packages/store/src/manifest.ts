@@ -2,7 +2,8 @@ import { Failure } from "@paddock/cli";
 import { type BytePath, hasCode, readFile, withFd, writeAll } from "@paddock/sys";
 import { inWalkOrder, writeState } from "@paddock/tree";
 import { about } from "./catalog.ts";
-import { FORMAT, type Store, tryReadState } from "./store.ts";
+import { type Store, tryReadState } from "./store.ts";
+import { FORMAT } from "./store-file.ts";
 
 /** A folder, file or link of a snapshot. */
 export interface Entry {

@@ -3,12 +3,13 @@ import { toFailure } from "@paddock/cli";
 import type { BytePath } from "@paddock/sys";
 import { UNLISTED } from "./build.ts";
 import { about, isRecorded, readCatalog, tryHold } from "./catalog.ts";
-import { readJournal } from "./journal.ts";
+import { isUndo, readJournal } from "./journal.ts";
 import { isOwnName } from "./names.ts";
 import { removeLarge } from "./removal.ts";
 import { chooseToDrop } from "./retention.ts";
 import { totalSpace } from "./space.ts";
-import { HIDDEN, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
+import { HIDDEN } from "./store-file.ts";
 import { isPinned } from "./wipes.ts";
 
 export interface Pruned {
@@ -45,14 +46,20 @@ export async function applyRetention(store: Store, settings = store.settings, is
     .filter(isRecorded)
     .map((snapshot) => {
       const { name, path, time, record } = snapshot;
-      const pinned = isPinned(snapshot, now) || name === journal?.snapshot || name === journal?.undo;
+      const pinned = isPinned(snapshot, now) || isUndo(store, name) || name === journal?.snapshot;
       return { ...record, name, path, time, pinned };
     });
-  const unlist = ({ name }: { name: string }) =>
-    tryHold(store, name, "exclusive")?.use(() => {
-      root.rename(name, root, about(name, UNLISTED));
-      return true;
-    });
+  const stuck: string[] = [];
+  function unlist({ name, path }: { name: string; path: string }): boolean {
+    try {
+      return (
+        tryHold(store, name, "exclusive")?.use(() => root.rename(name, root, about(name, UNLISTED)) ?? true) ?? false
+      );
+    } catch (error) {
+      stuck.push(`${path}: ${toFailure(error).problem}`);
+      return false;
+    }
+  }
   const chosen = chooseToDrop(all, settings);
   const removed = isDryRun ? chosen : chosen.filter(unlist);
   // No file goes until a power cut can no longer bring its snapshot back into the list.
@@ -62,6 +69,6 @@ export async function applyRetention(store: Store, settings = store.settings, is
     removed: removed.map(({ name, path }) => ({ name, path })),
     freed: removed.length > 0 ? totalSpace(all) - sizeWithout(removed) : 0,
     excess: settings.maxSize === null ? 0 : Math.max(sizeWithout(chosen) - settings.maxSize, 0),
-    stuck: isDryRun ? [] : await sweep(store),
+    stuck: isDryRun ? [] : [...stuck, ...(await sweep(store))],
   };
 }

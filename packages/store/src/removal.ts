@@ -15,6 +15,8 @@ import {
  * so that is left to Node's threads while this one goes on unlinking. `removeTree` deals with whatever is left.
  */
 export async function removeLarge(root: Folder, top: BytePath): Promise<void> {
+  // What somebody has mounted in there is not ours.
+  const device = root.stat("")?.device;
   const removeFolder = (path: BytePath) =>
     new Promise((done) => rmdir(Buffer.from(`${toBytePath(root.path)}/${path}`, "latin1"), done));
 
@@ -31,7 +33,7 @@ export async function removeLarge(root: Folder, top: BytePath): Promise<void> {
 
   function isOpenFolder(path: BytePath): boolean {
     const stat = root.stat(path);
-    return stat !== undefined && isFolder(stat) && (stat.mode & 0o700) === 0o700;
+    return stat !== undefined && isFolder(stat) && stat.device === device && (stat.mode & 0o700) === 0o700;
   }
 
   if (isOpenFolder(top)) await empty(top);

@@ -4,7 +4,7 @@ import { type BytePath, childPath, Folder, isFolder, isWithin, syncFileSystem, t
 import { addSnapshot } from "./add.ts";
 import { isRecorded, justPruned, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
 import { ifReadable } from "./contents.ts";
-import { clearJournal, readJournal, writeJournal } from "./journal.ts";
+import { clearJournal, type Journal, markAsUndo, readJournal, writeJournal } from "./journal.ts";
 import { isTemporary, sweep } from "./prune.ts";
 import { entriesOf } from "./reading.ts";
 import { repositoryOf } from "./repositories.ts";
@@ -14,8 +14,6 @@ import { applyPlan } from "./restore-steps.ts";
 import { CANNOT_WRITE, openSource, type Place, Store } from "./store.ts";
 import type { Watchers } from "./take.ts";
 import { resolveWhen } from "./when.ts";
-
-const RESUMABLE_MS = 24 * 3_600_000;
 
 export interface RestoreOptions extends Watchers {
   when: string;
@@ -89,15 +87,17 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
     if (dryRun) return restored;
 
     if (!into && steps.length > 0) {
+      // Undoing a restore that took two goes means going back to before the first.
+      const undo = unfinished?.snapshot === name ? unfinished.undo : undefined;
+      const journal = { time: Date.now(), when, paths, snapshot: name, undo, repositories: goal.halfRestored };
+      // Saving the present changes what `latest` means, so the choice is written down first.
+      writeJournal(store, journal);
       const { holder, wasFull = false } = target ? await savePresent(store, target, plan, options) : {};
       saved = holder === undefined ? undefined : store.root.openFolder(holder);
-      // Undoing a restore that took two goes means going back to before the first.
-      const isSecondGo = unfinished?.snapshot === name && Date.now() - unfinished.time < RESUMABLE_MS;
-      Object.assign(restored, { wasFull, undo: isSecondGo ? unfinished.undo : wasFull ? undefined : holder });
-      const repositories = [
-        ...new Set([...goal.halfRestored, ...steps.flatMap((step) => repositoryOf(step.path) ?? [])]),
-      ];
-      writeJournal(store, { time: Date.now(), when, paths, snapshot: name, undo: restored.undo, repositories });
+      if (holder !== undefined) markAsUndo(store, holder);
+      Object.assign(restored, { wasFull, undo: undo ?? (wasFull ? undefined : holder) });
+      const repositories = new Set([...goal.halfRestored, ...steps.flatMap((step) => repositoryOf(step.path) ?? [])]);
+      writeJournal(store, { ...journal, undo: restored.undo, repositories: [...repositories] });
     }
     if (!target) mkdirSync(path, { recursive: true });
     target ??= Folder.open(path);
@@ -112,7 +112,7 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
 }
 
 /** An earlier restore stays unfinished until one has covered its paths. */
-function settleJournal(store: Store, earlier: ReturnType<typeof readJournal>, tops: BytePath[]): void {
+function settleJournal(store: Store, earlier: Journal | undefined, tops: BytePath[]): void {
   const owed = earlier ? (earlier.paths.length > 0 ? earlier.paths : [""]) : [];
   if (earlier && !owed.every((path) => tops.some((top) => isWithin(path, top)))) writeJournal(store, earlier);
   else clearJournal(store);
@@ -121,7 +121,7 @@ function settleJournal(store: Store, earlier: ReturnType<typeof readJournal>, to
 /** An interrupted restore has added a snapshot, and time has passed. Asked for again, it means the same one. */
 function snapshotFor(store: Store, { when, paths = [], into }: RestoreOptions): Snapshot {
   const last = into ? undefined : readJournal(store);
-  const isRepeat = last?.when === when && `${last.paths}` === `${paths}` && Date.now() - last.time < RESUMABLE_MS;
+  const isRepeat = last?.when === when && `${last.paths}` === `${paths}`;
   return (isRepeat && readCatalog(store).find(({ name }) => name === last.snapshot)) || resolveWhen(store, when);
 }
 

@@ -29,10 +29,16 @@ function parse(line: string): RoundMessage {
  * So the caller's event loop stays free, and whatever memory a round takes is given back when it ends.
  * The command must bundle round-process.ts as `snapshot-round`.
  */
-export function takeApart(
+export const takeApart = (
   place: Place,
   settings: Partial<Settings>,
-  { progress, onWait, signal }: RoundOptions = {},
+  how: RoundOptions = {},
+): Promise<Taken | Failure> => runRound(place, settings, how).catch(toFailure);
+
+async function runRound(
+  place: Place,
+  settings: Partial<Settings>,
+  { progress, onWait, signal }: RoundOptions,
 ): Promise<Taken | Failure> {
   const { spawn }: typeof import("node:child_process") = require("node:child_process");
   const { createInterface }: typeof import("node:readline") = require("node:readline");

@@ -2,7 +2,8 @@ import { type BytePath, isFolder, unless } from "@paddock/sys";
 import { writeState } from "@paddock/tree";
 import type { Base } from "./changes.ts";
 import { damageTo } from "./contents.ts";
-import { CANNOT_WRITE, FORMAT, HIDDEN, type Store, tryReadState } from "./store.ts";
+import { CANNOT_WRITE, type Store, tryReadState } from "./store.ts";
+import { FORMAT, HIDDEN } from "./store-file.ts";
 
 export const SCRUB_FILE = "scrub.json";
 export const SUSPECTS_FILE = "suspects.json";

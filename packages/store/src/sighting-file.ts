@@ -1,6 +1,7 @@
 import { readFile, replaceFile } from "@paddock/sys";
 import { COLUMNS, Sighting } from "./sighting.ts";
-import { FORMAT, HIDDEN, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
+import { FORMAT, HIDDEN } from "./store-file.ts";
 
 const FILE = `${HIDDEN}/last-scan`;
 /** The parts begin at multiples of this, so that numbers are read in place. */

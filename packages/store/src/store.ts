@@ -1,6 +1,6 @@
 import { constants, fsyncSync, mkdirSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { Failure, shellWord } from "@paddock/cli";
+import { basename, dirname, join, relative } from "node:path";
+import { Failure, shellWord, toFailure } from "@paddock/cli";
 import {
   checked,
   closeFd,
@@ -8,7 +8,6 @@ import {
   Folder,
   hasCode,
   isWithin,
-  MISSING,
   openat,
   temporaryName,
   tryLock,
@@ -17,11 +16,9 @@ import {
 } from "@paddock/sys";
 import { readState, writeState } from "@paddock/tree";
 import { areSettings, DEFAULT_SETTINGS, type Settings } from "./settings.ts";
+import { FORMAT, HIDDEN, readStoreFile, STORE_FILE, type StoreFile, sourcesIn } from "./store-file.ts";
 
-export const FORMAT = 1;
-export const HIDDEN = ".paddock";
-export const STORE_FILE = "store.json";
-export const LOCK_FILE = "lock";
+const LOCK_FILE = "lock";
 const LOCK_RETRY_MS = 50;
 
 /** How a disk says that it takes no more. */
@@ -31,12 +28,6 @@ export const CANNOT_WRITE = ["ENOSPC", "EDQUOT", "EROFS"];
 export interface Place {
   source: string;
   store: string;
-}
-
-interface StoreFile extends Settings {
-  source: string;
-  /** The way to the source from the store, which stays true when both are moved together. */
-  sourceFromHere: string;
 }
 
 /** What reading a state file gives, or undefined where it is missing, damaged or of another format. */
@@ -49,32 +40,19 @@ export function tryReadState<State>(folder: Folder, name: string): State | undef
   }
 }
 
-function readStoreFile(root: Folder): StoreFile | undefined {
-  const name = `${HIDDEN}/${STORE_FILE}`;
-  const mend = "mend it, or remove it and give the settings again; the snapshots do not depend on it";
-  try {
-    const file = readState<StoreFile>(root, name, FORMAT);
-    if (!file || (areSettings(file) && [file.source, file.sourceFromHere].every((way) => typeof way === "string"))) {
-      return file;
-    }
-  } catch (error) {
-    if (!(error instanceof Failure) || error.nextStep) throw error;
-  }
-  throw new Failure(root.nameOf(name), "is damaged", mend);
-}
-
-const sourcesIn = (file: StoreFile | undefined, store: string): string[] =>
-  file ? [file.source, resolve(store, file.sourceFromHere)] : [];
-
-/** The paths that a store takes for its source, the recorded one first. None where it is no store of ours. */
-export const sourcesOf = (store: string): string[] =>
-  unless([...MISSING, "EACCES"], () => Folder.with(store, (root) => sourcesIn(readStoreFile(root), store))) ?? [];
-
 /** Opens the source, unless it is gone. */
 export function openSource({ source }: Place): Folder | undefined {
   const real = unless(["ENOENT"], () => realpathSync.native(source));
   if (real !== undefined && real !== source) throw new Failure(source, `has become a link to ${real}`);
   return real === undefined ? undefined : Folder.open(source);
+}
+
+function makeStore(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new Failure(path, toFailure(error).problem, "the store cannot be made there; name another place with --to");
+  }
 }
 
 /** An open store. Reading needs no lock, since snapshots come and go by rename. */
@@ -97,7 +75,7 @@ export class Store implements Place {
     if (isWithin(place.source, place.store)) {
       throw new Failure(place.store, "a store cannot be its own source or hold it", "name another folder with --to");
     }
-    if (create) mkdirSync(place.store, { recursive: true, mode: 0o700 });
+    if (create) makeStore(place.store);
     const root = unless(["ENOENT"], () => Folder.open(place.store));
     if (!root) {
       const step = `take one with \`snapshot ${shellWord(place.source)}\`, or name the store with --to`;
@@ -116,7 +94,7 @@ export class Store implements Place {
     this.file = readStoreFile(this.root);
     if (!this.file) return;
     if (!sourcesIn(this.file, this.store).includes(this.source)) {
-      const moved = `if ${basename(this.source)} is that folder, moved, set "source" in ${this.pathOf(HIDDEN, STORE_FILE)}`;
+      const moved = `if ${basename(this.source)} is that folder, moved, set "source" in ${this.pathOf(STORE_FILE)}`;
       const problem = `holds the snapshots of ${this.file.source}, not of ${this.source}`;
       throw new Failure(this.store, problem, `name another store with --to\n${moved}`);
     }
@@ -144,7 +122,7 @@ export class Store implements Place {
   }
 
   /** Some disks give everything one owner, so a stranger's id is held against that of a new folder. */
-  private isOwn(): boolean {
+  isOwn(): boolean {
     const { root } = this;
     const owner = root.stat(HIDDEN)?.owner;
     if (owner === undefined || owner === process.geteuid?.()) return true;
@@ -182,7 +160,7 @@ export class Store implements Place {
     this.settings = settings;
     const file = { source: this.source, sourceFromHere: relative(this.store, this.source), ...settings };
     if (JSON.stringify({ format: FORMAT, ...file }) === JSON.stringify(this.file)) return;
-    this.save(`${HIDDEN}/${STORE_FILE}`, file);
+    this.save(STORE_FILE, file);
   }
 
   /** Writes a state file that survives a power cut from here on. */

@@ -5,7 +5,8 @@ import { type Journal, readJournal } from "./journal.ts";
 import { isDefaultStore } from "./locate.ts";
 import { applyRetention, type Pruned, sweep } from "./prune.ts";
 import type { Settings } from "./settings.ts";
-import { CANNOT_WRITE, openSource, type Place, Store, sourcesOf } from "./store.ts";
+import { CANNOT_WRITE, openSource, type Place, Store } from "./store.ts";
+import { sourcesOf } from "./store-file.ts";
 
 /** How a long job tells of itself. */
 export interface Watchers {

@@ -77,6 +77,8 @@ export const verifySnapshots = (place: Place, when?: string, progress?: Progress
       } else if (!isOwnName(name)) verified.unchecked.push(name);
       else if (store.root.stat(name)) verified.findings.push({ snapshot: name, path: "", damage: "no manifest" });
     }
-    if (verified.findings.length > 0) suspect(store, [...new Set(verified.findings.map(({ path }) => path))]);
+    const paths = [...new Set(verified.findings.map(({ path }) => path))];
+    // A file that root left in a user's store would be unreadable to that user.
+    if (paths.length > 0 && store.isOwn()) suspect(store, paths);
     return verified;
   });
