@@ -2,9 +2,11 @@ PREFIX ?= $(HOME)/.local
 DESTDIR ?=
 
 # npm runs this file in global mode when it installs from a git URL, and pnpm would inherit that.
-PNPM := npm_config_global=false npx --yes pnpm@10
+PNPM_INSTALL := npm_config_global=false npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false \
+	--config.confirmModulesPurge=false
 BIN := node_modules/.bin
-INSTALLED := node_modules/.modules.yaml
+INSTALLED := node_modules/.installed
+AGENTS := node_modules/.installed-agents
 
 .PHONY: build demo test test-kernels unit check format bench dist install uninstall clean
 
@@ -12,13 +14,17 @@ build: $(INSTALLED)
 	$(BIN)/tsx scripts/build.ts
 
 $(INSTALLED): package.json pnpm-lock.yaml pnpm-workspace.yaml $(wildcard packages/*/package.json)
-	$(PNPM) install --frozen-lockfile --ignore-scripts --prod=false --config.confirmModulesPurge=false
+	$(PNPM_INSTALL) --filter '!@paddock/test-agents'
+	@touch $@
+
+$(AGENTS): $(INSTALLED) test/agents/package.json
+	$(PNPM_INSTALL)
 	@touch $@
 
 demo: build
 	sh scripts/demo.sh
 
-test: build
+test: build $(AGENTS)
 	$(BIN)/vitest run --configLoader native $(ARGS)
 
 test-kernels: build
@@ -47,4 +53,4 @@ uninstall:
 	sh scripts/uninstall.sh "$(DESTDIR)$(PREFIX)"
 
 clean:
-	rm -rf dist packages/*/dist node_modules packages/*/node_modules
+	rm -rf dist packages/*/dist node_modules packages/*/node_modules test/agents/node_modules

@@ -12,9 +12,6 @@ importers:
         specifier: ~3.5.0
         version: 3.5.0
     devDependencies:
-      '@anthropic-ai/claude-code':
-        specifier: 2.1.358
-        version: 2.1.358
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
@@ -257,6 +254,12 @@ importers:
       ignore:
         specifier: ^7.0.5
         version: 7.0.19
+
+  test/agents:
+    devDependencies:
+      '@anthropic-ai/claude-code':
+        specifier: 2.1.358
+        version: 2.1.358
 
 packages:
 

@@ -1,5 +1,6 @@
 packages:
   - packages/*
+  - test/agents
 
 # These ship their binaries as packages, so none needs its install script.
 ignoredBuiltDependencies:

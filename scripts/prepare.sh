@@ -2,14 +2,16 @@
 # npm runs this to build the commands when it installs from a git URL.
 set -eu
 
-# In global mode, npm's inner install links its temporary clone into the place where the outer install is
-# about to unpack the package, and then deletes the clone. A real folder there lets the outer one finish.
+# In global mode, npm's inner install moves the folder that the outer one is filling out of the way, links
+# its temporary clone there, and then deletes the clone. Undoing that lets the outer install finish.
 if [ -n "${_PACOTE_NO_PREPARE_:-}" ] && [ -n "${npm_config_global_prefix:-}" ]; then
-  target=$npm_config_global_prefix/lib/node_modules/paddock
-  if [ -L "$target" ] && [ "$(cd "$target" && pwd -P)" = "$(pwd -P)" ]; then
-    rm "$target"
-    mkdir "$target"
-  fi
+  modules=$npm_config_global_prefix/lib/node_modules
+  for moved in "$modules"/.paddock-*; do
+    if [ -d "$moved" ] && [ -L "$modules/paddock" ] && [ "$(cd "$modules/paddock" && pwd -P)" = "$(pwd -P)" ]; then
+      rm "$modules/paddock"
+      mv "$moved" "$modules/paddock"
+    fi
+  done
 fi
 
 exec make build
