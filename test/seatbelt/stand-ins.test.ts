@@ -76,6 +76,19 @@ function selfCheck() {
     await expect(run).rejects.toMatchObject({ nextStep: expect.stringContaining("promise 4: no process is left") });
   });
 
+  test("a pass is remembered until the system changes", async ({ mac, project }) => {
+    const allowed = ATTEMPTS.flatMap(({ isAllowed }, at) => (isAllowed ? at : [])).join(" ");
+    const pretence = `if [ -e worked ]; then printf '%s\\n' ${allowed} > worked; printf . >&3; echo >> "$LOG/checks"; exit; fi`;
+    const checksAfterRun = async () => {
+      expect(await seatbeltTier(mac).run(policyFor(project, "exit 3"))).toEqual({ code: 3 });
+      return mac.folder.read("checks").length;
+    };
+    mac.standIn("sandboxExec", `${pretence}\n${SCRIPTS.sandboxExec}`);
+    expect([await checksAfterRun(), await checksAfterRun()]).toEqual([1, 1]);
+    fs.appendFileSync(mac.sandboxExec, "# updated\n");
+    expect(await checksAfterRun()).toBe(2);
+  });
+
   test("a profile that does not compile is refused", async ({ mac, project }) => {
     mac.standIn("sandboxExec", "exit 65");
     await expect(seatbeltTier(mac).run(policyFor(project, "true"))).rejects.toThrow("ended with status 65");
