@@ -33,6 +33,16 @@ test.skipIf(lacksDisk("coarse"))(
   },
 );
 
+test.skipIf(lacksDisk("exfat"))("where case is ignored, a rename that changes only case arrives", async ({ world }) => {
+  const project = mountDisk(world, "exfat", 32).at("proj");
+  project.write({ "case.txt": "one\n", "Folder/file": "two\n" });
+  const fork = await forkOf(project);
+  await fork.sh("mv case.txt x; mv x Case.txt; mv Folder x; mv x folder");
+  await fork.run("fsdiff", "--apply");
+  expect(readTree(project.path)).toEqual(readTree(fork.path));
+  expect((await project.run("fsfork", "-l")).stdout).toMatch(/applied$/);
+});
+
 describe.skipIf(lacksDisk("ext4"))("on a small disk", () => {
   test("a fork that does not fit leaves nothing behind", async ({ world }) => {
     const disk = mountDisk(world, "ext4", 48);

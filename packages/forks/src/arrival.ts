@@ -1,5 +1,5 @@
-import { tallyEdits } from "@paddock/patch";
-import { type BytePath, DENIED, isFile, isFolder, isLink, type Stat, unless } from "@paddock/sys";
+import { type Tally, tallyEdits } from "@paddock/patch";
+import { type BytePath, DENIED, isFile, isFolder, isLink, type Stat, spellingTest, unless } from "@paddock/sys";
 import { liveVersion, sameVersion, type Version } from "@paddock/tree";
 import type { Fork } from "./fork.ts";
 import { keptVersion, type Ledger, take } from "./ledger.ts";
@@ -10,14 +10,20 @@ export interface Books {
   fork: Fork;
   manifest: Manifest;
   ledger: Ledger;
+  sourceStat: SourceStat;
 }
 
-type Tally = ReturnType<typeof tallyEdits>;
-const NO_EVIDENCE: Tally = { present: 0, absent: 1, colliding: 0 };
+/** The source's file or link at a path, if it has one. */
+export type SourceStat = (path: BytePath) => Stat | undefined;
 
-export function sourceStat(fork: Fork, path: BytePath): Stat | undefined {
-  const stat = unless(DENIED, () => fork.sourceFolder?.stat(path));
-  return stat && (isFile(stat) || isLink(stat)) ? stat : undefined;
+export function sourceStatOf({ sourceFolder }: Fork): SourceStat {
+  if (!sourceFolder) return () => undefined;
+  const isSpelledSo = spellingTest(sourceFolder);
+  return (path) =>
+    unless(DENIED, () => {
+      const stat = sourceFolder.stat(path);
+      return stat && (isFile(stat) || isLink(stat)) && isSpelledSo(path) ? stat : undefined;
+    });
 }
 
 export const markOf = (stat: Stat | undefined): string => (stat ? `${stat.ctime}-${stat.inode}` : "");
@@ -28,42 +34,48 @@ export function settledVersion({ fork, manifest, ledger }: Books, path: BytePath
   return taken ? keptVersion(fork, taken.version) : baseVersion(fork, manifest, path);
 }
 
-/** How the edits from one version of a path to another stand in the source. `exact` means that it has just the second. */
-export function editsInSource(
-  { fork, manifest, ledger }: Books,
-  path: BytePath,
-  from: Version | undefined,
-  to: Version | undefined,
-): Tally & { exact?: boolean; unchanged?: boolean } {
+/** `is` says where the source has just one of the two versions. Their edits are then not counted, but taken as one. */
+type Standing = Tally & { is?: "earlier" | "later" };
+
+const NO_EVIDENCE: Standing = { present: 0, absent: 1, colliding: 0 };
+
+/** How the edits from one version of a path to another stand in the source. */
+export function editsInSource(books: Books, path: BytePath, from: Version | undefined, to: Version | undefined) {
+  const { fork, manifest, ledger } = books;
   const source = fork.sourceFolder;
   if (!source) return NO_EVIDENCE;
-  const [stat, was] = [sourceStat(fork, path), manifest.get(path)];
+  const [stat, was] = [books.sourceStat(path), manifest.get(path)];
   if (stat && was && !isFolder(was) && isSourceUntouched(was, stat) && !ledger.taken.has(path)) return NO_EVIDENCE;
-  const tally = () => {
+  const standing = (): Standing => {
     const now = stat && liveVersion(source, path, stat);
-    if (sameVersion(now, to))
-      return { ...(from && to ? tallyEdits(from, to, to) : { present: 1 }), absent: 0, colliding: 0, exact: true };
-    return sameVersion(now, from) ? { ...NO_EVIDENCE, unchanged: true } : tallyEdits(from, now, to);
+    if (sameVersion(now, to)) return { present: 1, absent: 0, colliding: 0, is: "later" };
+    return sameVersion(now, from) ? { ...NO_EVIDENCE, is: "earlier" } : tallyEdits(from, now, to);
   };
-  return unless(DENIED, tally) ?? NO_EVIDENCE;
+  return unless(DENIED, standing) ?? NO_EVIDENCE;
 }
 
 export const isWhole = ({ present, absent, colliding }: Tally): boolean => present > 0 && absent + colliding === 0;
+
+interface Sighted {
+  path: BytePath;
+  /** Whether the source's file has been replaced since the patch was handed out, and whether there was one. */
+  rewritten: boolean;
+  isNew: boolean;
+  standing: Standing;
+}
 
 /**
  * Files of a patch that the source does not hold whole, but that must have arrived and been edited since: `git apply`
  * is all or nothing and rewrites every file, and most of the patch is there. Edits that collide weigh heavily against,
  * since they are what another attempt at the same task leaves.
  */
-function inferArrived(
-  files: { path: BytePath; rewritten: boolean; isNew: boolean; tally: ReturnType<typeof editsInSource> }[],
-): BytePath[] {
+function inferArrived(files: Sighted[]): BytePath[] {
   const rewritten = files.filter((file) => file.rewritten);
-  const sum = (kind: keyof Tally) => rewritten.reduce((total, { tally }) => total + tally[kind], 0);
+  const sum = (kind: keyof Tally) => rewritten.reduce((total, { standing }) => total + standing[kind], 0);
   if (!files.every((file) => file.rewritten || file.isNew)) return [];
   if (sum("present") === 0 || sum("present") < sum("absent") + 3 * sum("colliding")) return [];
   return rewritten
-    .filter(({ tally }) => !isWhole(tally) && (tally.present + tally.colliding > 0 || tally.unchanged))
+    .filter(({ standing }) => !isWhole(standing) && (standing.present + standing.colliding > 0 || standing.is))
     .map(({ path }) => path);
 }
 
@@ -78,12 +90,12 @@ export function settle(books: Books): boolean {
   for (const [at, offer] of ledger.offers.entries()) {
     const files = Array.from(offer, ([path, { version, seen }]) => ({
       path,
-      rewritten: markOf(sourceStat(fork, path)) !== seen,
+      rewritten: markOf(books.sourceStat(path)) !== seen,
       isNew: seen === "",
-      tally: editsInSource(books, path, settledVersion(books, path), keptVersion(fork, version)),
+      standing: editsInSource(books, path, settledVersion(books, path), keptVersion(fork, version)),
     }));
-    for (const { path, tally } of files) {
-      if (tally.exact || isWhole(tally)) consider(path, at, tally.exact ? Infinity : tally.present, false);
+    for (const { path, standing } of files) {
+      if (isWhole(standing)) consider(path, at, standing.is ? Infinity : standing.present, false);
     }
     for (const path of inferArrived(files)) consider(path, at, 0, true);
   }

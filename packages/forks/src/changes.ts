@@ -1,6 +1,6 @@
-import { type BytePath, DENIED, isFolder, parentPath, unless } from "@paddock/sys";
+import { type BytePath, DENIED, isFolder, parentPath, spellingTest, unless } from "@paddock/sys";
 import { type Change, inWalkOrder, liveVersion, sameVersion, type Tree, walk } from "@paddock/tree";
-import { type Books, editsInSource, isWhole, settle, settledVersion, sourceStat } from "./arrival.ts";
+import { type Books, editsInSource, isWhole, settle, settledVersion, sourceStatOf } from "./arrival.ts";
 import type { Fork } from "./fork.ts";
 import { readLedger, writeLedger } from "./ledger.ts";
 import { readManifest } from "./manifest.ts";
@@ -25,17 +25,17 @@ export const CANNOT_WRITE = [...DENIED, "EROFS", "ENOSPC", "EDQUOT"];
 /** The manifest and the ledger, brought up to what the source shows. The caller has the turn. */
 export function openBooks(fork: Fork): Books {
   const manifest = readManifest(fork.baseFolder);
-  const books = { fork, manifest, ledger: readLedger(fork, manifest.generation) };
+  const books = { fork, manifest, ledger: readLedger(fork, manifest.generation), sourceStat: sourceStatOf(fork) };
   // What cannot be saved now is found again next time.
   if (settle(books)) unless(CANNOT_WRITE, () => writeLedger(fork, books.ledger));
   return books;
 }
 
-function ignoredWork(fork: Fork, scan: Scan): BytePath[] {
+function ignoredWork({ fork, sourceStat }: Books, scan: Scan): BytePath[] {
   const work: BytePath[] = [];
   const source = fork.sourceFolder;
   const isInSource = (path: BytePath, stat: { mode: number; size: number }) => {
-    const theirs = sourceStat(fork, path);
+    const theirs = sourceStat(path);
     return source && theirs && sameVersion(liveVersion(source, path, theirs), liveVersion(fork.root, path, stat));
   };
   for (const [from, top] of scan.ignored) {
@@ -70,11 +70,13 @@ export function compareFork(books: Books, all: boolean, stats?: Tree): Found & {
     for (let path = file; version && path && !known.has(path); path = parentPath(path)) known.add(path);
   }
   const scan = scanFork(fork, manifest, known, stats);
+  const isSpelledSo = spellingTest(fork.root);
   const changes: Change[] = [];
   for (const path of [...new Set([...scan.differing, ...(all ? [] : ledger.taken.keys())])].sort(inWalkOrder)) {
     if (isHidden(scan, path)) continue;
     const before = all ? baseVersion(fork, manifest, path) : settledVersion(books, path);
-    const after = forkVersion(fork, path);
+    const found = forkVersion(fork, path);
+    const after = found && isSpelledSo(path) ? found : undefined;
     const isTaken = () =>
       (ledger.taken.has(path) && sameVersion(before, after)) || isWhole(editsInSource(books, path, before, after));
     if ((before || after) && (all || !isTaken())) changes.push({ path, before, after });
@@ -82,7 +84,7 @@ export function compareFork(books: Books, all: boolean, stats?: Tree): Found & {
   return {
     changes,
     differs: scan.differing.size > 0,
-    ignored: ignoredWork(fork, scan),
+    ignored: ignoredWork(books, scan),
     withheld: scan.withheld,
     reverted: all ? [] : revertedInSource(books, scan),
     unreadable: [...scan.unreadable],

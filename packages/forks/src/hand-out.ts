@@ -1,6 +1,6 @@
 import { type BytePath, hasCode, removeTree } from "@paddock/sys";
 import { type Change, type Packed, PackWriter, sameVersion, type Version } from "@paddock/tree";
-import { markOf, sourceStat } from "./arrival.ts";
+import { markOf, sourceStatOf } from "./arrival.ts";
 import { CANNOT_WRITE } from "./changes.ts";
 import type { Fork } from "./fork.ts";
 import {
@@ -60,8 +60,9 @@ export function offerChanges(fork: Fork, changes: readonly Change[]): Change[] {
   try {
     return updateLedger(fork, (ledger) => {
       const kept = freeze(fork, ledger, changes);
+      const sourceStat = sourceStatOf(fork);
       const offer = new Map<BytePath, Offered>();
-      for (const [path, version] of kept) offer.set(path, { version, seen: markOf(sourceStat(fork, path)) });
+      for (const [path, version] of kept) offer.set(path, { version, seen: markOf(sourceStat(path)) });
       const repeats = (earlier: typeof offer) =>
         [...earlier].every(([path, { version }]) => samePlace(kept.get(path), version));
       ledger.offers = [...ledger.offers.filter((earlier) => !repeats(earlier)), offer];

@@ -122,15 +122,17 @@ export function scanFork(fork: Fork, manifest: Manifest, known: ReadonlySet<Byte
     try {
       let now = respelled !== undefined && isWithin(path, respelled) ? undefined : root.stat(path);
       // Where case does not count, a name that was changed only in case still answers to the old one.
-      if (now && !isUntouched(was, now) && path && listed.get(parentPath(path))?.has(lastName(path)) === false) {
+      if (listed.size > 0 && path && listed.get(parentPath(path))?.has(lastName(path)) === false) {
         [now, respelled] = [undefined, path];
       }
       if (now) stats?.set(path, now);
-      if (now && isUntouched(was, now)) return;
+      // Some disks have no true ctime, and size and mode cost nothing to compare.
+      if (now && isUntouched(was, now) && was.mode === now.mode && (was.size === now.size || isFolder(now))) return;
       if (now && isFolder(was) && isFolder(now)) {
         const names = root.list(path);
-        listed.set(path, new Set(names));
-        for (const name of names) if (!manifest.get(childPath(path, name))) addNew(childPath(path, name));
+        const fresh = names.map((name) => childPath(path, name)).filter((child) => !manifest.get(child));
+        if (fresh.some((child) => !gitFolders.has(child))) listed.set(path, new Set(names));
+        for (const child of fresh) addNew(child);
       } else if (now && !isFolder(was) && (isFile(now) || isLink(now))) touched.set(path, now);
       else {
         if (!isFolder(was)) scan.differing.add(path);

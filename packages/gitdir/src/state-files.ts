@@ -24,6 +24,8 @@ const SHARED = ["refs", "reftable", "packed-refs", "shallow", "logs", "info", "h
 const OF_ONE_WORK_TREE =
   /^(HEAD|(?!FETCH)[A-Z_]+_HEAD|(MERGE|BISECT)_[A-Z_]+|AUTO_MERGE|SQUASH_MSG|rebase-(merge|apply)|sequencer|sharedindex\.\w+)$/;
 const OF_ONE_WORK_TREE_BELOW = /^((logs\/)?refs\/(bisect|worktree|rewritten)|logs\/HEAD|info\/sparse-checkout)$/;
+/** A file that keeps an older git out of a reftable repository. Both folders of a linked work tree have it. */
+const REFTABLE_STUB = /^refs\/heads$/;
 const NEVER = /\.lock$|^hooks\/.*\.sample$/;
 
 /** Whether a real path may be read on a repository's word. */
@@ -56,7 +58,7 @@ export async function copyState(repository: Repository, to: Folder, mayRead: May
   for (const name of readdirSync(gitDir)) if (OF_ONE_WORK_TREE.test(name)) await copyEntry(gitDir, name, to, mayRead);
   for (const name of SHARED) {
     await copyEntry(commonDir, name, to, mayRead, isLinked ? OF_ONE_WORK_TREE_BELOW : undefined);
-    if (isLinked && name !== "reftable") await copyEntry(gitDir, name, to, mayRead);
+    if (isLinked && name !== "reftable") await copyEntry(gitDir, name, to, mayRead, REFTABLE_STUB);
   }
   makeReadable(to, repositoryConfig(repository));
   if (isLinked && to.stat("reftable")) copyHeadFromTables(repository, to);

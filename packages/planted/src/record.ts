@@ -54,7 +54,8 @@ export function rowsOf(state: Folder, target: Target, root: Folder, files: Map<B
     unless(DENIED, () => {
       const version = liveVersion(root, path, stat);
       if (room > 0 || isLink(stat)) row.contents = wholeBytes(version).toString("base64");
-      else putVersion(state, `${copies}/${name}`, { ...version, mode: 0o100600 });
+      else
+        putVersion(state, `${copies}/${name}`, { mode: 0o100600, size: version.size, chunks: () => version.chunks() });
     });
     return row;
   });

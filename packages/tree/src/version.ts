@@ -42,22 +42,30 @@ export function* readChunks(fd: number, size: number, offset: number, name: () =
   }
 }
 
-/** `size` bytes of a regular file, from `offset` on. The file is open only while they are read. */
-export function rangeVersion(folder: Folder, path: BytePath, mode: number, size: number, offset: number): Version {
-  return {
-    mode,
-    size,
-    *chunks() {
-      if (size === 0) return;
-      const { fd } = folder.openFile(path);
-      try {
-        yield* readChunks(fd, size, offset, () => folder.nameOf(path));
-      } finally {
-        closeFd(fd);
-      }
-    },
-  };
+// A class, because a patch can hold a hundred thousand of these, and a generator for each would weigh more than they.
+class Range implements Version {
+  constructor(
+    private readonly folder: Folder,
+    private readonly path: BytePath,
+    readonly mode: number,
+    readonly size: number,
+    private readonly offset: number,
+  ) {}
+
+  *chunks(): Generator<Buffer> {
+    if (this.size === 0) return;
+    const { fd } = this.folder.openFile(this.path);
+    try {
+      yield* readChunks(fd, this.size, this.offset, () => this.folder.nameOf(this.path));
+    } finally {
+      closeFd(fd);
+    }
+  }
 }
+
+/** `size` bytes of a regular file, from `offset` on. The file is open only while they are read. */
+export const rangeVersion = (folder: Folder, path: BytePath, mode: number, size: number, offset: number): Version =>
+  new Range(folder, path, mode, size, offset);
 
 /** The file or link that a walk found at `path`. */
 export const liveVersion = (folder: Folder, path: BytePath, stat: { mode: number; size: number }): Version =>

@@ -7,11 +7,11 @@ import {
   isFile,
   isFolder,
   isLink,
-  lastName,
   MISSING,
   makeFolders,
   parentPath,
   type Stat,
+  spellingTest,
   toText,
   unless,
   withFd,
@@ -42,13 +42,16 @@ const inTheWay = (path: BytePath) => new Obstacle(`your ${toText(path)} is in th
 
 /** The folder that takes the changes. Each file goes in whole, through no link, and over nothing unseen. */
 export class Target {
-  private readonly listings = new Map<BytePath, Set<BytePath>>();
+  /** Where letter case is ignored, a name also finds the file that was renamed from it. That one must stay. */
+  readonly hasExactName: (path: BytePath) => boolean;
 
   constructor(
     private readonly root: Folder,
     private readonly journal: Journal,
     private readonly facts: FolderFacts,
-  ) {}
+  ) {
+    this.hasExactName = spellingTest(root);
+  }
 
   look(path: BytePath): Found {
     const stat = this.root.stat(path);
@@ -57,14 +60,6 @@ export class Target {
       stat,
       version: stat && (isFile(stat) || isLink(stat)) ? liveVersion(this.root, path, stat) : undefined,
     };
-  }
-
-  /** Where letter case is ignored, a name also finds the file that was renamed from it. That one must stay. */
-  hasExactName(path: BytePath): boolean {
-    const folder = parentPath(path);
-    const names = this.listings.get(folder) ?? new Set(this.root.list(folder));
-    this.listings.set(folder, names);
-    return names.has(lastName(path));
   }
 
   /** Removes a file, and the folders that the changes leave empty with it. */
