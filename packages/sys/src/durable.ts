@@ -1,5 +1,5 @@
 import { fsyncSync } from "node:fs";
-import { checked, isMac, native } from "./libc.ts";
+import { checked, isMac, koffi, native } from "./libc.ts";
 
 const syncfs = native("int syncfs(int)");
 const sync = native("void sync()");
@@ -12,6 +12,15 @@ export function syncFileSystem(fd: number): void {
   sync();
   // On macOS, Node's fsync also empties the drive's own cache.
   fsyncSync(fd);
+}
+
+/**
+ * Linux: has another thread start on what `syncFileSystem` will have to do, while this one goes on writing.
+ * The kernel tells each open file of a write error once, so `fd` must not be the one that is synced in the end.
+ */
+export function syncAhead(fd: number): Promise<unknown> {
+  if (isMac) return Promise.resolve();
+  return new Promise((done) => koffi().load(null).func("int syncfs(int)").async(fd, done));
 }
 
 /** Linux: sends a file's changed pages on their way to the disk. The next write through mmap then moves its ctime. */

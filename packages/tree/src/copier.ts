@@ -5,7 +5,6 @@ import {
   closeFd,
   DENIED,
   Folder,
-  hasCode,
   isLink,
   makeFolders,
   parentPath,
@@ -16,6 +15,7 @@ import {
   withFd,
   writeAll,
 } from "@paddock/sys";
+import { Linker } from "./linker.ts";
 import { PackWriter } from "./pack.ts";
 import { pour } from "./pour.ts";
 import { reasonFor, type Skipped } from "./walk.ts";
@@ -65,13 +65,12 @@ const SMALLEST_KEPT_CLONE = 4097;
 const SET_ID = 0o6000;
 /** What a disk says of a feature that it lacks. */
 export const UNSUPPORTED = ["EPERM", "ENOSYS", "ENOTSUP"];
-const NO_LINK = [...UNSUPPORTED, "EXDEV", "EMLINK", "ENOENT", "ENOTDIR", "ELOOP", "EACCES"];
 
 /** One thread's share of a copy. */
 export class Copier {
   private readonly from: Folder;
   private readonly to: Folder;
-  private readonly linkFrom: Folder | undefined;
+  private readonly linker: Linker | undefined;
   private readonly packs: Folder | undefined;
   private readonly pack: PackWriter | undefined;
   private readonly user = process.geteuid?.();
@@ -88,13 +87,13 @@ export class Copier {
     this.tolerated = settings.anyDisk ? UNSUPPORTED : [];
     this.from = Folder.open(settings.from);
     this.to = Folder.open(settings.to);
-    this.linkFrom = settings.linkFrom === undefined ? undefined : Folder.open(settings.linkFrom);
+    this.linker = settings.linkFrom === undefined ? undefined : new Linker(settings.linkFrom, this.to);
     this.packs = settings.keep && Folder.open(settings.keep.packs);
     this.pack = this.packs && new PackWriter(this.packs, `${settings.keep?.prefix}-${thread}/0`);
   }
 
   close(): void {
-    for (const open of [this.from, this.to, this.linkFrom, this.packs, this.pack]) open?.close();
+    for (const open of [this.from, this.to, this.linker, this.packs, this.pack]) open?.close();
   }
 
   /** Threads make the folders that they need, so none waits for another. Modes come last. */
@@ -103,29 +102,11 @@ export class Copier {
     this.readyFolder = path;
   }
 
-  hardLink(path: BytePath): boolean {
-    this.makeFolder(parentPath(path));
-    try {
-      this.linkFrom?.hardLink(path, this.to, path);
-      return true;
-    } catch (error) {
-      if (hasCode(error, ...NO_LINK)) return false;
-      throw error;
-    }
-  }
-
-  /** Links a file or a link if it still has this size and time, and otherwise copies the original. */
+  /** Links a file or a link if it has this size and time, and otherwise copies the original. */
   linkOrCopy(path: BytePath, size: number, mtime: number): Copied | Skipped | undefined {
-    if (this.hardLink(path)) {
-      const stat = this.to.stat(path) as Stat;
-      // Some disks keep only whole seconds.
-      const hasTime = stat.mtime === mtime || (stat.mtime % 1e6 === 0 && Math.abs(stat.mtime - mtime) < 2e6);
-      if (stat.size === size && hasTime) return undefined;
-      this.to.unlink(path);
-    }
-    return isLink(unless(DENIED, () => this.from.stat(path)) ?? { mode: 0 })
-      ? this.copyLink(path)
-      : this.copyFile(path);
+    if (this.linker?.link(path, size, mtime)) return undefined;
+    const original = unless(DENIED, () => this.from.stat(path));
+    return original && isLink(original) ? this.copyLink(path) : this.copyFile(path);
   }
 
   copyLink(path: BytePath): Copied | Skipped {

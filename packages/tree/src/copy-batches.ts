@@ -2,16 +2,26 @@ import { type BytePath, hasCode } from "@paddock/sys";
 import { type Copied, Copier, type CopySettings } from "./copier.ts";
 import type { Skipped } from "./walk.ts";
 
-export const STEP = { folder: "d", file: "f", link: "l", hardLink: "h", checkedLink: "c" } as const;
+export const STEP = { folder: "d", file: "f", link: "l", hardLink: "h" } as const;
 
 /** Places in the counters that the threads share. */
 export const NEXT_BATCH = 0;
 export const BYTES_DONE = 1;
 
-/** A copy as every thread sees it. A batch is one string, which is cheap to hand over: steps and paths, parted by NUL. */
+/** Flat, so that it is cheap to hand to a thread. */
+export interface Batch {
+  /** Parted by NUL. */
+  paths: string;
+  /** One character for each path. */
+  steps: string;
+  /** Two numbers for each path: the size and time that a file must have to be linked. */
+  stamps: Float64Array;
+}
+
+/** A copy as every thread sees it. */
 export interface CopyJob {
   settings: CopySettings;
-  batches: string[];
+  batches: Batch[];
   counters: BigInt64Array;
 }
 
@@ -20,28 +30,32 @@ export type Outcome = Copied | Skipped | { path: BytePath; reason: "refused" };
 /** How a disk refuses a name: it has a forbidden character, is too long, or differs from another only in case. */
 const BAD_NAME = ["EINVAL", "EILSEQ", "ENOENT", "ENOTDIR", "ENAMETOOLONG", "EEXIST"];
 
-/** The item for a file that is linked only if it has this size and time. */
-export const checkedLink = (path: BytePath, size: number, mtime: number): string =>
-  `${STEP.checkedLink}${size} ${mtime} ${path}`;
-
 export function stopCopy(job: CopyJob): void {
   Atomics.store(job.counters, NEXT_BATCH, BigInt(job.batches.length));
 }
 
-function carryOut(copier: Copier, item: string, { anyDisk }: CopySettings): Outcome | undefined {
-  const step = item[0];
-  const sizeEnd = step === STEP.checkedLink ? item.indexOf(" ") : 0;
-  const timeEnd = sizeEnd && item.indexOf(" ", sizeEnd + 1);
-  const path = item.slice(timeEnd + 1);
-  try {
-    if (sizeEnd) return copier.linkOrCopy(path, Number(item.slice(1, sizeEnd)), Number(item.slice(sizeEnd, timeEnd)));
-    if (step === STEP.folder) return void copier.makeFolder(path);
-    if (step === STEP.link) return copier.copyLink(path);
-    return step === STEP.hardLink && copier.hardLink(path) ? undefined : copier.copyFile(path);
-  } catch (error) {
-    if (anyDisk && hasCode(error, ...BAD_NAME)) return { path, reason: "refused" };
-    throw error;
+function carryOut(copier: Copier, { steps, stamps }: Batch, index: number, path: BytePath): Outcome | undefined {
+  const step = steps[index];
+  if (step === STEP.hardLink)
+    return copier.linkOrCopy(path, stamps[2 * index] as number, stamps[2 * index + 1] as number);
+  if (step === STEP.folder) return void copier.makeFolder(path);
+  return step === STEP.link ? copier.copyLink(path) : copier.copyFile(path);
+}
+
+function copyBatch(copier: Copier, batch: Batch, { anyDisk }: CopySettings): Outcome[] {
+  const outcomes: Outcome[] = [];
+  const paths = batch.paths.split("\0");
+  for (let index = 0; index < paths.length; index++) {
+    const path = paths[index] as BytePath;
+    try {
+      const outcome = carryOut(copier, batch, index, path);
+      if (outcome) outcomes.push(outcome);
+    } catch (error) {
+      if (!anyDisk || !hasCode(error, ...BAD_NAME)) throw error;
+      outcomes.push({ path, reason: "refused" });
+    }
   }
+  return outcomes;
 }
 
 /** Takes batches until none is left. An error here stops the other threads too. */
@@ -65,12 +79,7 @@ export function copyBatches(
     for (;;) {
       const batch = job.batches[Number(Atomics.add(job.counters, NEXT_BATCH, 1n))];
       if (batch === undefined) return;
-      const outcomes: Outcome[] = [];
-      for (const item of batch.split("\0")) {
-        const outcome = carryOut(copier, item, job.settings);
-        if (outcome) outcomes.push(outcome);
-      }
-      onBatch(outcomes);
+      onBatch(copyBatch(copier, batch, job.settings));
       report();
     }
   } finally {

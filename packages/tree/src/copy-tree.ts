@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Progress } from "@paddock/cli";
 import { type BytePath, type Folder, isFolder, isLink, type Modified, unless } from "@paddock/sys";
 import { type Copied, type CopySettings, UNSUPPORTED } from "./copier.ts";
-import { BYTES_DONE, type CopyJob, checkedLink, copyBatches, type Outcome, STEP } from "./copy-batches.ts";
+import { type Batch, BYTES_DONE, type CopyJob, copyBatches, type Outcome, STEP } from "./copy-batches.ts";
 import type { Skipped } from "./walk.ts";
 
 export interface CopyOptions extends CopySettings {
@@ -31,21 +31,29 @@ const BATCHES_PER_THREAD = 8;
 const MAX_THREADS = 6;
 
 function plan(entries: Entries<ToCopy>, { linkFrom, links }: CopyOptions) {
-  const batches: string[] = [];
-  let [items, cost, bytes, large] = [[] as string[], 0, 0, 0];
-  for (const [path, entry] of entries) {
-    const linked = linkFrom !== undefined && !isFolder(entry) && (links?.(path) ?? !isLink(entry));
+  const batches: Batch[] = [];
+  let [paths, steps, stamps] = [[] as BytePath[], [] as string[], [] as number[]];
+  let [cost, bytes, large] = [0, 0, 0];
+  function endBatch(): void {
+    batches.push({ paths: paths.join("\0"), steps: steps.join(""), stamps: new Float64Array(stamps) });
+    large += Math.floor(cost / BATCH_COST);
+    [paths, steps, stamps, cost] = [[], [], [], 0];
+  }
+  function add(path: BytePath, entry: ToCopy): void {
+    const linked = linkFrom !== undefined && !isFolder(entry) && (links ? links(path) : !isLink(entry));
     const step = isFolder(entry) ? STEP.folder : linked ? STEP.hardLink : isLink(entry) ? STEP.link : STEP.file;
     const size = step === STEP.file ? entry.size : 0;
-    items.push(linked && links ? checkedLink(path, entry.size, entry.mtime ?? 0) : step + path);
+    paths.push(path);
+    steps.push(step);
+    stamps.push(links ? entry.size : -1, entry.mtime ?? 0);
     bytes += size;
-    cost += step === STEP.hardLink ? ENTRY_COST / 4 : ENTRY_COST + size;
-    if (cost < BATCH_COST) continue;
-    batches.push(items.join("\0"));
-    large += Math.floor(cost / BATCH_COST);
-    [items, cost] = [[], 0];
+    cost += linked ? ENTRY_COST / 4 : ENTRY_COST + size;
   }
-  if (items.length > 0) batches.push(items.join("\0"));
+  for (const entry of entries) {
+    add(entry[0], entry[1]);
+    if (cost >= BATCH_COST) endBatch();
+  }
+  if (paths.length > 0) endBatch();
   const threads = Math.min(availableParallelism(), MAX_THREADS, batches.length, 1 + large / BATCHES_PER_THREAD);
   return { batches, bytes, threads: Math.floor(threads) };
 }
