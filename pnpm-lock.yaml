@@ -110,6 +110,9 @@ importers:
       '@paddock/patch':
         specifier: workspace:*
         version: link:../patch
+      '@paddock/planted':
+        specifier: workspace:*
+        version: link:../planted
       '@paddock/sys':
         specifier: workspace:*
         version: link:../sys

@@ -82,4 +82,7 @@ anyTier("in a fork, tracked files stay in the patch, and fsdiff points them out"
   const { stdout, stderr } = await project.run("fsdiff", "--name-status", `${world.home.path}/proj.1`);
   expect(stdout).toBe("M\t.claude/settings.json\nA\t.mcp.json");
   expect(stderr).toMatch(/run by itself.*\.claude\/settings\.json, \.mcp\.json/);
+  expect((await project.run("fsdiff", "--apply", "../proj.1")).stderr).toContain(
+    "2 files that git or an agent would run",
+  );
 });

@@ -3,6 +3,7 @@ import { type Fork, type Manifest, markTaken, offerChanges, readManifest } from 
 import { applyChanges, type FolderFacts, type Outcome } from "@paddock/patch";
 import { DENIED, isFolder, toText, unless } from "@paddock/sys";
 import { compareFork, forkWord, reportLeftOut } from "./comparison.ts";
+import { pointOutUnasked } from "./unasked.ts";
 
 function folderFacts(fork: Fork): FolderFacts {
   let manifest: Manifest | undefined;
@@ -56,5 +57,6 @@ export function applyFork(fork: Fork, paths: string[], all: boolean): ExitStatus
       outcomes.filter(({ result }) => result !== "left").map(({ change }) => change),
     );
   }
+  pointOutUnasked(fork, comparison.changes);
   return comparison.unreadable.length === 0 && outcomes.every(({ result }) => result === "applied") ? 0 : 1;
 }

@@ -7,6 +7,7 @@ import { forkWord, reportLeftOut } from "./comparison.ts";
 import { destinationOf } from "./destination.ts";
 import { page } from "./pager.ts";
 import { readerView } from "./reader-view.ts";
+import { pointOutUnasked } from "./unasked.ts";
 
 /** Someone who takes the commits may believe that they have taken everything. */
 function reportUncommitted(fork: Fork, commits: Commit[]): void {
@@ -41,5 +42,9 @@ export async function writeCommits(fork: Fork, usePager: boolean): Promise<ExitS
     );
   }
   reportUncommitted(fork, commits);
+  pointOutUnasked(
+    fork,
+    commits.flatMap(({ changes }) => changes),
+  );
   return 0;
 }

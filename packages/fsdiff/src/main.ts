@@ -5,6 +5,7 @@ import type { command } from "./command.ts";
 import { writeCommits } from "./commits.ts";
 import { compareFork, compareOldNew, reportLeftOut } from "./comparison.ts";
 import { FORMS, showChanges } from "./show.ts";
+import { pointOutUnasked } from "./unasked.ts";
 
 type FsdiffCall = Call<typeof command>;
 
@@ -44,6 +45,7 @@ export async function main(call: FsdiffCall): Promise<ExitStatus> {
     await showChanges(comparison, { form, context, usePager });
   } finally {
     reportLeftOut(comparison);
+    pointOutUnasked(comparison.fork, comparison.changes);
   }
   if (comparison.unreadable.length > 0) return troubleStatus(call);
   if (comparison.changes.length === 0 && form !== "json") notice(comparison.whenEmpty);
