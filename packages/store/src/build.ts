@@ -1,6 +1,6 @@
 import type { Progress } from "@paddock/cli";
 import { type BytePath, Folder, isFolder, makeFolders, syncAhead } from "@paddock/sys";
-import { copyTree, restoreFolders } from "@paddock/tree";
+import { type Copied, copyTree, restoreFolders } from "@paddock/tree";
 import { about } from "./catalog.ts";
 import type { Base, Changes } from "./changes.ts";
 import type { Missed, Scan } from "./scan.ts";
@@ -55,7 +55,17 @@ export async function buildFiles(store: Store, { name, serial, scan, changes, ba
       if (unopened.size === 0 || !unopened.has(entry[0])) yield entry;
     }
   }
-  const { copied, skipped, refused } = await writingAhead(to, progress, (progress) =>
+  const [copied, unsteady] = [[] as BytePath[], [] as BytePath[]];
+  function onCopied({ path: read, mode, size, mtime, digest, unsteady: isUnsteady }: Copied): void {
+    const index = toCopy.get(read);
+    // The scan's own string for the path is in memory already.
+    const path = seen.paths[index ?? -1] ?? read;
+    const space = (index === undefined ? base?.manifest.get(path) : seen.at(index))?.space ?? 0;
+    edits.set(path, { mode, size, mtime, digest, born: serial, space });
+    copied.push(path);
+    if (isUnsteady) unsteady.push(path);
+  }
+  const { skipped, refused } = await writingAhead(to, progress, (progress) =>
     copyTree(entries(), {
       from: store.source,
       to,
@@ -63,16 +73,10 @@ export async function buildFiles(store: Store, { name, serial, scan, changes, ba
       anyDisk: true,
       ...(base && { linkFrom: base.folder.path, links: (path) => !toCopy.has(path) }),
       progress,
+      onCopied,
     }),
   );
 
-  const unsteady: BytePath[] = [];
-  for (const [path, { mode, size, mtime, digest, unsteady: isUnsteady }] of copied) {
-    const index = toCopy.get(path);
-    const space = (index === undefined ? base?.manifest.get(path) : seen.at(index))?.space ?? 0;
-    edits.set(path, { mode, size, mtime, digest, born: serial, space });
-    if (isUnsteady) unsteady.push(path);
-  }
   const leftOut = new Set<BytePath>();
   for (const missed of [...skipped, ...refused.map((path): Missed => ({ path, reason: "name refused" }))]) {
     scan.missed.push(missed);
@@ -92,5 +96,5 @@ export async function buildFiles(store: Store, { name, serial, scan, changes, ba
       true,
     ),
   );
-  return { copied: [...copied.keys()], unsteady, folders: folders.length };
+  return { copied, unsteady, folders: folders.length };
 }

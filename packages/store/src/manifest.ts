@@ -80,7 +80,7 @@ export class Manifest {
       }
       const old = line ? this.page(at) : new Map<BytePath, Entry>();
       const entryAt = (path: BytePath) => (edits.has(path) ? edits.get(path) : old.get(path));
-      const paths = sortedForWalk([...old.keys(), ...(edited.get(at) ?? []).filter((path) => !old.has(path))]);
+      const paths = [...old.keys(), ...(edited.get(at) ?? []).filter((path) => !old.has(path))].sort(inWalkOrder);
       for (const part of cut(paths.filter(entryAt))) {
         const file = `${serial}-${index.length}.json.gz`;
         const page = encode(part.map((path) => toRow(path, entryAt(path) as Entry)));
@@ -135,12 +135,6 @@ export class Manifest {
     return new DamagedManifest(this.store.pathOf(about(this.name ?? "", file)), "is damaged or missing");
   }
 }
-
-const sortedForWalk = (paths: BytePath[]): BytePath[] =>
-  paths
-    .map((path) => path.replaceAll("/", "\0"))
-    .sort()
-    .map((key) => key.replaceAll("\0", "/"));
 
 /** Pages of at least PAGE_ROWS where there are that many, and of less than twice that. */
 function cut(paths: BytePath[]): BytePath[][] {

@@ -1,10 +1,11 @@
 import type { Progress } from "@paddock/cli";
 import { type BytePath, type Folder, isFolder, type Stat } from "@paddock/sys";
-import { walk } from "@paddock/tree";
+import { inWalkOrder, walk } from "@paddock/tree";
 import { isRecorded, type Recorded, whileHeld } from "./catalog.ts";
 import { type Damage, damageTo } from "./contents.ts";
 import { DamagedManifest, type Entry, Manifest } from "./manifest.ts";
 import { isOwnName } from "./names.ts";
+import { attempt } from "./scan.ts";
 import { suspect } from "./scrub.ts";
 import { totalSpace } from "./space.ts";
 import { type Place, Store } from "./store.ts";
@@ -24,35 +25,57 @@ export interface Verified {
   findings: Finding[];
 }
 
-/** What was found of each copy in one snapshot, by inode and digest, so that the next need not read it again. */
-type Verdicts = Map<string, Damage | undefined>;
+/** The inodes of a snapshot's sound copies, so that the next need not read again those that it links. */
+interface Sound {
+  serial: number;
+  inodes: Map<BytePath, number>;
+}
 
-function check(store: Store, { name }: Recorded, folder: Folder, known: Verdicts, onBytes: (count: number) => void) {
+/** Walks a snapshot in step with its manifest, and holds neither in memory. */
+function check(
+  store: Store,
+  { name, record }: Recorded,
+  folder: Folder,
+  last: Sound,
+  onBytes: (count: number) => void,
+) {
   const findings: Finding[] = [];
-  const verdicts: Verdicts = new Map();
-  const { tree, skipped } = walk(folder);
-  const unreadable = new Set(skipped.filter(({ reason }) => reason === "unreadable").map(({ path }) => path));
-  function damageOf(path: BytePath, entry: Entry, stat: Stat | undefined): Damage | undefined {
-    if (!stat) return unreadable.has(path) ? "unreadable" : "missing";
-    if (isFolder(entry) || isFolder(stat)) return isFolder(entry) === isFolder(stat) ? undefined : "altered";
-    const key = `${stat.inode} ${entry.born} ${entry.digest}`;
-    const damage = known.has(key) ? known.get(key) : damageTo(folder, path, entry);
-    if (!known.has(key)) onBytes(entry.space);
-    verdicts.set(key, damage);
-    return damage;
+  const sound: Sound = { serial: record.serial, inodes: new Map() };
+  const find = (path: BytePath, damage: Finding["damage"]) => void findings.push({ snapshot: name, path, damage });
+
+  function examine(path: BytePath, entry: Entry, stat: Stat): void {
+    if (isFolder(entry) !== isFolder(stat)) find(path, "altered");
+    if (isFolder(entry) || isFolder(stat)) return;
+    const isKnown = entry.born <= last.serial && stat.links > 1 && last.inodes.get(path) === stat.inode;
+    const damage = isKnown ? undefined : damageTo(folder, path, entry);
+    if (!isKnown) onBytes(entry.space);
+    if (damage) find(path, damage);
+    else sound.inodes.set(path, stat.inode);
   }
+
   try {
-    for (const [path, entry] of new Manifest(store, name).entries()) {
-      const damage = damageOf(path, entry, tree.get(path));
-      if (damage) findings.push({ snapshot: name, path, damage });
-      tree.delete(path);
-    }
-    for (const path of tree.keys()) findings.push({ snapshot: name, path, damage: "extra" });
+    const entries = new Manifest(store, name).entries();
+    entries.next(); // The root is not offered to `choose`.
+    let next = entries.next();
+    const passUpTo = (path?: BytePath) => {
+      for (; !next.done && (path === undefined || inWalkOrder(next.value[0], path) < 0); next = entries.next()) {
+        find(next.value[0], attempt(() => folder.stat(next.value[0])) === "unreadable" ? "unreadable" : "missing");
+      }
+    };
+    const choose = (path: BytePath, stat: Stat) => {
+      passUpTo(path);
+      if (next.done || next.value[0] !== path) return find(path, "extra") ?? false;
+      examine(path, next.value[1], stat);
+      next = entries.next();
+      return isFolder(stat);
+    };
+    walk(folder, { choose });
+    passUpTo();
   } catch (error) {
     if (!(error instanceof DamagedManifest)) throw error;
-    findings.push({ snapshot: name, path: "", damage: "no manifest" });
+    find("", "no manifest");
   }
-  return { findings, verdicts };
+  return { findings, sound };
 }
 
 /** Reads one snapshot, or all, against their manifests. The next snapshot does not build on what is damaged. */
@@ -61,7 +84,7 @@ export const verifySnapshots = (place: Place, when?: string, progress?: Progress
     const snapshots = when === undefined ? requireSnapshots(store) : [resolveWhen(store, when)];
     const total = totalSpace(snapshots.filter(isRecorded).map(({ record }) => record));
     const verified: Verified = { checked: [], unchecked: [], findings: [] };
-    let [done, known] = [0, new Map() as Verdicts];
+    let [done, known] = [0, { serial: 0, inodes: new Map() } as Sound];
     const onBytes = (count: number) => {
       done += count;
       progress?.(done, total);
@@ -71,7 +94,7 @@ export const verifySnapshots = (place: Place, when?: string, progress?: Progress
       if (isRecorded(snapshot)) {
         const result = await whileHeld(store, snapshot, (folder) => check(store, snapshot, folder, known, onBytes));
         if (!result) continue;
-        known = result.verdicts;
+        known = result.sound;
         verified.checked.push(name);
         verified.findings = verified.findings.concat(result.findings);
       } else if (!isOwnName(name)) verified.unchecked.push(name);

@@ -13,6 +13,8 @@ export interface CopyOptions extends CopySettings {
    */
   links?: (path: BytePath) => boolean;
   progress?: Progress;
+  /** Takes each result as it comes, in place of `copied`, so that a large copy need not hold them all. */
+  onCopied?: (copied: Copied) => void;
 }
 
 interface ToCopy {
@@ -81,15 +83,15 @@ export async function copyTree(
   entries: Entries<ToCopy>,
   options: CopyOptions,
 ): Promise<{ copied: Map<BytePath, Copied>; skipped: Skipped[]; refused: BytePath[] }> {
-  const { links: _, progress, ...settings } = options;
+  const copied = new Map<BytePath, Copied>();
+  const { links: _, progress, onCopied = (one) => copied.set(one.path, one), ...settings } = options;
   const { batches, bytes, threads } = plan(entries, options);
   const job: CopyJob = { settings, batches, counters: new BigInt64Array(new SharedArrayBuffer(16)) };
-  const copied = new Map<BytePath, Copied>();
   const skipped: Skipped[] = [];
   const refused: BytePath[] = [];
   const collect = (outcomes: Outcome[]) => {
     for (const outcome of outcomes) {
-      if (!("reason" in outcome)) copied.set(outcome.path, outcome);
+      if (!("reason" in outcome)) onCopied(outcome);
       else if (outcome.reason === "refused") refused.push(outcome.path);
       else skipped.push(outcome);
     }
