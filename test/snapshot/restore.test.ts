@@ -162,6 +162,14 @@ testOnDisk(
   },
 );
 
+testOnDisk("folders that can no longer be entered are opened, saved and restored", async ({ world, source }) => {
+  const user = unprivileged(world);
+  const before = exactly(source.path);
+  await source.sh("snapshot; echo only copy > src/main.js; chmod 000 src; chmod 644 .; snapshot restore latest", user);
+  expect(exactly(source.path)).toEqual(before);
+  expect(source.store.read(`${source.names()[1]}/src/main.js`)).toBe("only copy\n");
+});
+
 test("a store that could have been tampered with cannot aim a restore at another folder", async ({ world, source }) => {
   await source.take("--to", ".backups");
   const settings = JSON.parse(source.read(".backups/.paddock/store.json"));

@@ -1,13 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { Failure } from "@paddock/cli";
-import { type BytePath, childPath, Folder, isFolder, isWithin, syncFileSystem, toText, unless } from "@paddock/sys";
+import { type BytePath, Folder, isWithin, syncFileSystem, toText, unless } from "@paddock/sys";
 import { addSnapshot } from "./add.ts";
 import { isRecorded, justPruned, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
-import { ifReadable } from "./contents.ts";
 import { clearJournal, type Journal, markAsUndo, readJournal, writeJournal } from "./journal.ts";
-import { isTemporary, sweep } from "./prune.ts";
+import { sweep } from "./prune.ts";
 import { entriesOf } from "./reading.ts";
 import { repositoryOf } from "./repositories.ts";
+import { removeUnfinished, reopenFolders } from "./restore-ground.ts";
 import { type Goal, type Left, type Plan, planRestore, type Step } from "./restore-plan.ts";
 import { readPresent } from "./restore-present.ts";
 import { applyPlan } from "./restore-steps.ts";
@@ -51,15 +51,6 @@ async function savePresent(store: Store, source: Folder, plan: Plan, { progress 
   }
 }
 
-/** A restore that is killed leaves the file that it was writing. */
-function removeUnfinished({ target, wanted }: Goal): void {
-  for (const [folder, entry] of wanted) {
-    const names = (isFolder(entry) && ifReadable(() => target?.list(folder))) || [];
-    const paths = names.filter(isTemporary).map((name) => childPath(folder, name));
-    for (const path of paths) if (!wanted.has(path)) unless(["EISDIR", "EPERM", "EACCES"], () => target?.unlink(path));
-  }
-}
-
 async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, options: RestoreOptions): Promise<Restored> {
   const { when, paths = [], into, dryRun, progress } = options;
   const tops = paths.length > 0 ? paths : [""];
@@ -73,12 +64,13 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
     );
   }
   const path = into ?? store.source;
+  const reopened = into || dryRun ? [] : reopenFolders(store, wanted);
   let target = into ? unless(["ENOENT"], () => Folder.open(into)) : openSource(store);
   let saved: Folder | undefined;
   try {
     const unfinished = into ? undefined : readJournal(store);
     const goal: Goal = { from, target, tops, wanted, present: undefined, halfRestored: unfinished?.repositories ?? [] };
-    if (!dryRun && (into || unfinished)) removeUnfinished(goal);
+    if (target && !dryRun && (into || unfinished)) removeUnfinished(target, wanted);
     if (target && !into) goal.present = readPresent(store, target, snapshot, from);
     const plan = planRestore(goal);
     const { steps, left, spared } = plan;
@@ -104,7 +96,7 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
     const outcome = applyPlan({ from, target, wanted, saved, progress }, plan);
     if (steps.length > 0) syncFileSystem(target.fd);
     if (!into) settleJournal(store, unfinished, tops);
-    return { ...restored, steps: outcome.done, left: outcome.left };
+    return { ...restored, steps: [...reopened, ...outcome.done], left: outcome.left };
   } finally {
     target?.close();
     saved?.close();

@@ -1,0 +1,44 @@
+import { chmodSync, lstatSync } from "node:fs";
+import { childPath, DENIED, type Folder, isFolder, unless } from "@paddock/sys";
+import type { Tree } from "@paddock/tree";
+import { ifReadable } from "./contents.ts";
+import type { Entry } from "./manifest.ts";
+import { isTemporary } from "./prune.ts";
+import type { Step } from "./restore-plan.ts";
+import { openSource, type Place } from "./store.ts";
+
+const OPEN = 0o500;
+
+const hasBeenShut = (live: { mode: number } | undefined, entry: Entry): boolean =>
+  live !== undefined && isFolder(live) && isFolder(entry) && (entry.mode & ~live.mode & OPEN) !== 0;
+
+/**
+ * Gives back their modes to the folders that their owner can no longer enter, as after `chmod -R 644`.
+ * It comes before all else, because what is in them cannot be saved until then.
+ */
+export function reopenFolders(place: Place, wanted: Tree<Entry>): Step[] {
+  const steps: Step[] = [];
+  const reopen = (path: string, chmod: () => void) => {
+    if (unless(DENIED, () => chmod() ?? true)) steps.push({ action: "adjust", path, isFolder: true });
+  };
+  const top = wanted.get("") as Entry;
+  if (hasBeenShut(lstatSync(place.source, { throwIfNoEntry: false }), top)) {
+    reopen("", () => chmodSync(place.source, top.mode & 0o7777));
+  }
+  openSource(place)?.use((source) => {
+    for (const [path, entry] of wanted) {
+      const live = isFolder(entry) ? ifReadable(() => source.stat(path)) : undefined;
+      if (hasBeenShut(live, entry)) reopen(path, () => source.chmod(path, entry.mode));
+    }
+  });
+  return steps;
+}
+
+/** A restore that is killed leaves the file that it was writing. */
+export function removeUnfinished(target: Folder, wanted: Tree<Entry>): void {
+  for (const [folder, entry] of wanted) {
+    const names = (isFolder(entry) && ifReadable(() => target.list(folder))) || [];
+    const paths = names.filter(isTemporary).map((name) => childPath(folder, name));
+    for (const path of paths) if (!wanted.has(path)) unless(["EISDIR", ...DENIED], () => target.unlink(path));
+  }
+}
