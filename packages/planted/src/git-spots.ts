@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { expandHome, type Repository, readConfig, type Setting } from "@paddock/gitdir";
-import { type BytePath, isFolder, parentPath, toText, userPath } from "@paddock/sys";
+import { type BytePath, isFolder, lastName, parentPath, toText, userPath } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
 import { isCode, type Kind, type Spots } from "./spots.ts";
 
@@ -31,6 +31,7 @@ export const HOOK_MANAGER_FILES = [
 const NAMES_A_PROGRAM =
   /^(core\.(fsmonitor|pager|editor|sshcommand|askpass)|sequence\.editor|diff\.external|gpg\..*program|credential\..*helper|hook\..+\.command|filter\..+\.(clean|smudge|process)|diff\..+\.(textconv|command)|merge\..+\.driver)$/;
 const MAX_INCLUDE_DEPTH = 10;
+export const GIT_FOLDER_MARKS = ["head", "objects", "refs", "commondir"];
 
 export function addGitFolderSpots(spots: Spots, gitFolder: BytePath): void {
   if (isCode(spots, gitFolder)) return;
@@ -43,9 +44,10 @@ export function findGitFolders(tree: Tree): { gitFolders: Set<BytePath>; dotGits
   const dotGits: BytePath[] = [];
   const marks = new Map<BytePath, string[]>();
   for (const [path, stat] of tree) {
-    const name = /(?:^|\/)(\.git|head|objects|refs|commondir)$/i.exec(path)?.[1]?.toLowerCase();
+    const name = lastName(path).toLowerCase();
     if (name === ".git") dotGits.push(path);
-    else if (name) marks.set(parentPath(path), [...(marks.get(parentPath(path)) ?? []), name]);
+    else if (GIT_FOLDER_MARKS.includes(name))
+      marks.set(parentPath(path), [...(marks.get(parentPath(path)) ?? []), name]);
     if (name === ".git" && isFolder(stat)) gitFolders.add(path);
   }
   for (const [folder, names] of marks) {

@@ -2,6 +2,8 @@ import { AGENTS } from "@paddock/agents";
 import { type BytePath, type Folder, isFolder, isLink, lastName, parentPath, type Stat } from "@paddock/sys";
 import { isUntouched, MAX_DEPTH, type Tree, walk } from "@paddock/tree";
 
+import { GIT_FOLDER_MARKS } from "./git-spots.ts";
+
 /** The shape of a writable folder: its folders and links, and the names by which git and agents find code. */
 export interface Scan {
   tree: Tree;
@@ -28,7 +30,7 @@ export interface ScanOptions {
 export const AGENT_NAMES = new Set(
   AGENTS.flatMap(({ projectFiles }) => Object.keys(projectFiles).filter((name) => !name.includes("/"))),
 );
-const MARKS = new Set([".git", "head", "objects", "refs", "commondir", ...AGENT_NAMES]);
+const MARKS = new Set([".git", ...GIT_FOLDER_MARKS, ...AGENT_NAMES]);
 const LONGEST_MARK = Math.max(...[...MARKS].map((name) => name.length));
 const BASE = /^\..+\.base$/is;
 
