@@ -59,3 +59,47 @@ test("reading a fork's commits obeys nothing in its git folder", async ({ projec
   await project.sh(TAKE);
   expect([project.read("a"), world.has("ran")]).toEqual(["1\n", false]);
 });
+
+test.for([
+  ["stashes them and edits the next line", "git stash -q; sed -i.old s/^6$/agent/ a; git commit -qm Work a"],
+  ["commits half of them", "sed -i.old 's/^user15$/15/; s/^25$/agent/' a; git commit -qm Work a"],
+  ["rewrites one of them", "sed -i.old s/^user5$/user5-agent/ a; git commit -qm Work a"],
+])("the user's edits survive when the agent %s", async ([name, script], { project }) => {
+  await project.sh("seq 30 > a; git add a; git commit -qm A; sed -i.old 's/^5$/user5/; s/^15$/user15/' a; rm a.old");
+  await (await forkOf(project)).sh(script);
+  const { exitCode } = await project.sh(`git commit -qam Mine; ${TAKE}`, { reject: false });
+  expect(project.read("a").match(/user/g)).toHaveLength(2);
+  expect([exitCode === 0, project.read("a").includes("agent")]).toEqual(Array(2).fill(!name.startsWith("stashes")));
+});
+
+test("line ends that git converts are not taken for the user's edits", async ({ project }) => {
+  project.write({ ".gitattributes": "*.bat text eol=crlf\n", "x.bat": "a\r\nb\r\n" });
+  await project.commit();
+  await (await forkOf(project)).sh("printf 'a\\r\\nB\\r\\n' > x.bat; git commit -qam Work");
+  expect((await project.sh(TAKE)).stderr).toBe("");
+  expect(project.read("x.bat")).toBe("a\r\nB\r\n");
+});
+
+test("a commit that was looked at, amended and then taken counts as taken", async ({ project, fork }) => {
+  await fork.sh(
+    "echo 1 > a; git add a; git commit -qm One; fsdiff --commits; echo 2 > a; git commit -qa --amend --no-edit",
+  );
+  await project.sh(TAKE);
+  expect((await project.run("fsfork", "--prune")).stdout).toBe("../proj.1");
+});
+
+test("commits that the user drops come again, and those that they squash do not", async ({ project, fork }) => {
+  await fork.sh("echo 1 > a; git add a; git commit -qm One; echo 2 > a; git commit -qam Two");
+  await project.sh(
+    `${TAKE}; git reset -q --hard HEAD~2; ${TAKE}; fsdiff --commits; git reset --soft HEAD~2; git commit -qm Both`,
+  );
+  expect(project.read("a")).toBe("2\n");
+  expect((await fork.run("fsdiff", "--commits")).stdout).toBe("");
+});
+
+test("what --commits cannot carry is named", async ({ project, fork }) => {
+  await fork.sh("git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib; git commit -qm Move");
+  expect((await fork.run("fsdiff", "--commits")).stderr).toContain("left out the move of 1 submodule: lib");
+  await fork.sh("git switch -q --detach HEAD~");
+  expect((await project.run("fsdiff", "--commits")).stderr).toContain("it has 1 on other branches");
+});

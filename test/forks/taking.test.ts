@@ -6,7 +6,11 @@ import { forkOf, test } from "../fixtures/world.ts";
 /** Thirty numbered lines, with some replaced. */
 const text = (edits: Record<number, string> = {}) =>
   Array.from({ length: 30 }, (_, n) => `${edits[n] ?? `line ${n}`}\n`).join("");
-const WAYS = { "the pipe": "fsdiff ../proj.1 | git apply --allow-empty", "--apply": "fsdiff --apply ../proj.1" };
+const WAYS = {
+  "the pipe": "fsdiff ../proj.1 | git apply --allow-empty",
+  "a saved patch": "fsdiff ../proj.1 > ../saved; git apply --allow-empty ../saved",
+  "--apply": "fsdiff --apply ../proj.1",
+};
 const patchOf = async (fork, ...args) => (await fork.run("fsdiff", ...args)).stdout;
 const listOf = async (project) => (await project.run("fsfork", "-l")).stdout;
 
@@ -57,6 +61,26 @@ describe.for(Object.entries(WAYS))("after work is taken by %s", ([, take]) => {
     await fork.run("fsdiff", "--apply");
     expect([project.read("a"), project.read("b")]).toEqual([text({ 3: "again", 12: "kept too" }), text()]);
     expect((await project.run("fsfork", "--prune")).stderr).toContain("2 files applied and since undone (a, b)");
+  });
+
+  test("a new file that the user goes on editing is merged, not added again", async ({ project }) => {
+    const fork = await start(project);
+    fork.write({ added: text() });
+    await project.sh(take);
+    project.write({ added: text({ 2: "user" }) });
+    fork.write({ added: text({ 25: "agent" }) });
+    await project.sh(take);
+    expect(project.read("added")).toBe(text({ 2: "user", 25: "agent" }));
+  });
+
+  test("work that was overwritten keeps the fork, until a commit of the source holds it", async ({ project }) => {
+    const fork = await start(project);
+    fork.write({ a: text({ 3: "agent" }) });
+    await project.sh(`${take}; fsfork -l`);
+    project.write({ a: text({ 3: "another attempt" }) });
+    expect((await project.run("fsfork", "--prune")).stderr).toContain("1 file applied and since overwritten (a)");
+    await project.sh("git switch -qc kept; cp ../proj.1/a a; git commit -qam Keep; git switch -q main");
+    expect((await project.run("fsfork", "--prune")).stdout).toBe("../proj.1");
   });
 
   test("the source follows the fork through any series of edits", async ({ project }) => {
@@ -126,3 +150,32 @@ test("a file that the agent adds by force is in the patch though it is ignored",
   await fork.sh("echo x | tee forced.log other.log; git add -f forced.log");
   expect(await patchOf(fork, "--name-status")).toBe("A\tforced.log");
 });
+
+if (process.platform === "linux") {
+  test("a patch that git was seen to apply stays taken, however much of it the user then undoes", async ({
+    project,
+  }) => {
+    const fork = await start(project);
+    fork.write({ a: text({ 3: "one", 12: "two", 20: "three" }) });
+    await project.sh(WAYS["the pipe"]);
+    project.write({ a: text({ 20: "3" }) });
+    fork.write({ b: text({ 3: "next" }) });
+    await project.sh(WAYS["the pipe"]);
+    expect([project.read("a"), project.read("b")]).toEqual([text({ 20: "3" }), text({ 3: "next" })]);
+  });
+
+  test("a patch that went to a viewer is not taken when another attempt brings half of it", async ({ project }) => {
+    const [first, second] = [await start(project), await forkOf(project)];
+    first.write({ a: text({ 3: "fix" }) });
+    second.write({ a: text({ 3: "fix", 20: "extra" }) });
+    await project.at("src").sh("fsdiff ../../proj.2 | wc -l");
+    await project.sh("fsdiff --apply ../proj.1; fsdiff --apply ../proj.2");
+    expect(project.read("a")).toBe(second.read("a"));
+  });
+
+  test("when git refuses a patch, fsdiff names --apply", async ({ project }) => {
+    (await start(project)).write({ a: text({ 3: "agent" }) });
+    project.write({ a: text({ 5: "user" }) });
+    expect((await project.sh(WAYS["the pipe"], { reject: false })).stderr).toContain("fsdiff --apply ../proj.1");
+  });
+}

@@ -93,6 +93,11 @@ describe("ignored files", () => {
     expect(fork.has("out")).toBe(false);
   });
 
+  test("are asked for by a .worktreeinclude in UTF-8 alone", async ({ project }) => {
+    project.write({ ".worktreeinclude": Buffer.from("\ufeff.env\r\n", "utf16le") });
+    expect((await project.run("fsfork", { reject: false })).stderr).toContain("it may be UTF-16");
+  });
+
   test("follow info/exclude and the user's own excludes file", async ({ project, world }) => {
     world.home.write({ excludes: "*.swp\n", work: "[core]\nexcludesFile = ~/excludes\n" });
     await project.git("config", "--global", "includeIf.gitdir:~/proj/.path", "work");

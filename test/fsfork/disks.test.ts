@@ -33,14 +33,17 @@ test.skipIf(lacksDisk("coarse"))(
   },
 );
 
-test.skipIf(lacksDisk("exfat"))("where case is ignored, a rename that changes only case is found", async ({ world }) => {
-  const project = mountDisk(world, "exfat", 32).at("proj");
-  project.write({ "case.txt": "one\n", "Folder/file": "two\n" });
-  const fork = await forkOf(project);
-  await fork.sh("mv case.txt x; mv x Case.txt; mv Folder x; mv x folder");
-  const { stdout } = await fork.run("fsdiff", "--name-status");
-  expect(stdout).toBe("R100\tcase.txt\tCase.txt\nR100\tFolder/file\tfolder/file");
-});
+test.skipIf(lacksDisk("exfat"))(
+  "where case is ignored, a rename that changes only case is found",
+  async ({ world }) => {
+    const project = mountDisk(world, "exfat", 32).at("proj");
+    project.write({ "case.txt": "one\n", "Folder/file": "two\n" });
+    const fork = await forkOf(project);
+    await fork.sh("mv case.txt x; mv x Case.txt; mv Folder x; mv x folder");
+    const { stdout } = await fork.run("fsdiff", "--name-status");
+    expect(stdout).toBe("R100\tcase.txt\tCase.txt\nR100\tFolder/file\tfolder/file");
+  },
+);
 
 describe.skipIf(lacksDisk("ext4"))("on a small disk", () => {
   test("a fork that does not fit leaves nothing behind", async ({ world }) => {

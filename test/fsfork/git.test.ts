@@ -122,6 +122,8 @@ test("credentials stay behind", async ({ project, world }) => {
     git remote add token https://SECRET@example.invalid/b.git; git remote add ssh ssh://git@example.invalid/c.git
     git config http.https://example.invalid/.extraHeader 'Authorization: SECRET'; git config github.token SECRET
     git config url.https://SECRET@example.invalid/.insteadOf ex:; git config credential.helper '!echo SECRET'
+    git config openai.key SECRET; git config core.sshCommand 'sshpass -p SECRET ssh'; git remote add slash https://u:SECRET/x@example.invalid/d
+    GIT_REFLOG_ACTION='pull https://me:SECRET@example.invalid/a.git' git commit -q --allow-empty -m Pulled
     git config http.proxy me:SECRET@proxy.invalid:80; echo SECRET > .git/FETCH_HEAD; echo SECRET > .git/some-tool`);
   const fork = await forkOf(project);
   expect((await world.home.sh("grep -rl SECRET proj.1 .proj.1.base || true")).stdout).toBe("");

@@ -48,10 +48,23 @@ test.for([
     "echo x > src/build/notes.log",
     "src/build/notes.log",
   ],
+  [
+    "a new file in an ignored folder that git tracks",
+    "echo build >> .git/info/exclude; touch src/build/mine",
+    "src/build/mine",
+  ],
+  [
+    "a source folder that a rule for build output catches",
+    "echo dist >> .git/info/exclude; mkdir src/dist; touch src/dist/a.ts",
+    "src/dist/a.ts",
+  ],
+  ["a linked work tree", "git worktree add -q --detach ../aside", "1 linked work tree"],
+  ["edits that a rebase has set aside", "echo x >> README.md; ! git rebase -q --autostash --root -x false", "1 stash"],
   ["a new repository", "git init -q inner", "inner/.git"],
   ["refs that git cannot read", "echo nonsense > .git/HEAD", "1 unreadable path (.git)"],
 ])("a fork with %s is kept unless forced", async ([, script, reason], { project }) => {
   project.write({ "src/build/tool.js": "" });
+  await project.commit();
   const fork = await forkOf(project);
   await fork.sh(script);
   expect((await project.run("fsfork", "--prune")).stderr).toContain(reason);
@@ -101,6 +114,13 @@ test("a fork whose source is gone or wiped is kept, since it may be the only cop
     expect((await world.home.run("fsfork", "--refresh", fork.path, { reject: false })).exitCode).toBe(1);
   }
   expect(fork.has("README.md")).toBe(true);
+});
+
+test("a fork whose source has been cloned anew is kept", async ({ project, fork, world }) => {
+  await world.home.sh("git clone -q proj new; rm -rf proj; mv new proj");
+  expect((await project.run("fsfork", "--prune")).stderr).toContain("gone or replaced");
+  await project.sh(`fsfork --refresh --force ${fork.path}`);
+  expect((await project.run("fsfork", "--prune")).stdout).toBe("../proj.1");
 });
 
 test("--older-than and --dry-run keep forks", async ({ project, fork }) => {

@@ -1,4 +1,4 @@
-import { type Tally, tallyEdits } from "@paddock/patch";
+import { fateOfLines, type Tally, tallyEdits } from "@paddock/patch";
 import { type BytePath, DENIED, isFile, isFolder, isLink, type Stat, spellingTest, unless } from "@paddock/sys";
 import { liveVersion, sameVersion, type Version } from "@paddock/tree";
 import type { Fork } from "./fork.ts";
@@ -31,7 +31,12 @@ export const markOf = (stat: Stat | undefined): string => (stat ? `${stat.ctime}
 /** The version that the source is known to have got: the last one taken, or else the base's. */
 export function settledVersion({ fork, manifest, ledger }: Books, path: BytePath): Version | undefined {
   const taken = ledger.taken.get(path);
-  return taken ? keptVersion(fork, taken.version) : baseVersion(fork, manifest, path);
+  return taken === undefined ? baseVersion(fork, manifest, path) : keptVersion(fork, taken);
+}
+
+export function sourceVersion({ fork, sourceStat }: Books, path: BytePath): Version | undefined {
+  const [source, stat] = [fork.sourceFolder, sourceStat(path)];
+  return source && stat && liveVersion(source, path, stat);
 }
 
 /** `is` says where the source has just one of the two versions. Their edits are then not counted, but taken as one. */
@@ -62,6 +67,8 @@ interface Sighted {
   rewritten: boolean;
   isNew: boolean;
   standing: Standing;
+  /** A new file, of which the source has nearly every line. That speaks for the patch, though it collides. */
+  isRevised: boolean;
 }
 
 /**
@@ -71,7 +78,11 @@ interface Sighted {
  */
 function inferArrived(files: Sighted[]): BytePath[] {
   const rewritten = files.filter((file) => file.rewritten);
-  const sum = (kind: keyof Tally) => rewritten.reduce((total, { standing }) => total + standing[kind], 0);
+  const sum = (kind: keyof Tally) =>
+    rewritten.reduce(
+      (total, { standing, isRevised }) => total + (isRevised ? Number(kind === "present") : standing[kind]),
+      0,
+    );
   if (!files.every((file) => file.rewritten || file.isNew)) return [];
   if (sum("present") === 0 || sum("present") < sum("absent") + 3 * sum("colliding")) return [];
   return rewritten
@@ -82,25 +93,24 @@ function inferArrived(files: Sighted[]): BytePath[] {
 /** Moves to `taken` each version that was handed out and that the source's contents now show. True if any did. */
 export function settle(books: Books): boolean {
   const { fork, ledger } = books;
-  const best = new Map<BytePath, { offer: number; score: number; inferred: boolean }>();
+  const best = new Map<BytePath, { offer: number; score: number }>();
   // Newer offers come later, and so win a tie.
-  const consider = (path: BytePath, offer: number, score: number, inferred: boolean) => {
-    if (score >= (best.get(path)?.score ?? 0)) best.set(path, { offer, score, inferred });
+  const consider = (path: BytePath, offer: number, score: number) => {
+    if (score >= (best.get(path)?.score ?? 0)) best.set(path, { offer, score });
   };
   for (const [at, offer] of ledger.offers.entries()) {
-    const files = Array.from(offer, ([path, { version, seen }]) => ({
-      path,
-      rewritten: markOf(books.sourceStat(path)) !== seen,
-      isNew: seen === "",
-      standing: editsInSource(books, path, settledVersion(books, path), keptVersion(fork, version)),
-    }));
+    const files = Array.from(offer, ([path, { version, seen }]): Sighted => {
+      const [from, to] = [settledVersion(books, path), keptVersion(fork, version)];
+      const standing = editsInSource(books, path, from, to);
+      const rewritten = seen !== null && markOf(books.sourceStat(path)) !== seen;
+      const fate = rewritten && !from && standing.colliding > 0 && fateOfLines(from, to, sourceVersion(books, path));
+      return { path, rewritten, isNew: seen === "", standing, isRevised: !!fate && fate.kept >= 0.8 * fate.added };
+    });
     for (const { path, standing } of files) {
-      if (isWhole(standing)) consider(path, at, standing.is ? Infinity : standing.present, false);
+      if (isWhole(standing)) consider(path, at, standing.is ? Infinity : standing.present);
     }
-    for (const path of inferArrived(files)) consider(path, at, 0, true);
+    for (const path of inferArrived(files)) consider(path, at, 0);
   }
-  for (const [path, { offer, inferred }] of best) {
-    take(ledger, path, { version: ledger.offers[offer]?.get(path)?.version ?? null, inferred }, offer);
-  }
+  for (const [path, { offer }] of best) take(ledger, path, ledger.offers[offer]?.get(path)?.version ?? null, offer);
   return best.size > 0;
 }

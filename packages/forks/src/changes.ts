@@ -1,12 +1,13 @@
 import { type BytePath, DENIED, isFolder, parentPath, spellingTest, unless } from "@paddock/sys";
 import { type Change, inWalkOrder, liveVersion, sameVersion, type Tree, walk } from "@paddock/tree";
-import { type Books, editsInSource, isWhole, settle, settledVersion, sourceStatOf } from "./arrival.ts";
+import { type Books, editsInSource, isWhole, settle, settledVersion, sourceStatOf, sourceVersion } from "./arrival.ts";
 import type { Fork } from "./fork.ts";
 import { readLedger, writeLedger } from "./ledger.ts";
-import { readManifest } from "./manifest.ts";
+import { type Manifest, readGeneration, readManifest } from "./manifest.ts";
 import { baseVersion, forkVersion, isHidden, type Scan, scanFork } from "./scan.ts";
+import { type Undone, undoneInSource } from "./undone.ts";
 
-export interface Found {
+export interface Found extends Undone {
   /** In the order of a walk. */
   changes: Change[];
   /** Whether the fork differs from its base at all, taken or not. */
@@ -15,29 +16,36 @@ export interface Found {
   ignored: BytePath[];
   /** New paths that may not travel in a patch: see `mustNotTravel`. */
   withheld: BytePath[];
-  /** Files whose changes were taken, and are no longer all in the source. */
-  reverted: BytePath[];
   unreadable: BytePath[];
 }
 
 export const CANNOT_WRITE = [...DENIED, "EROFS", "ENOSPC", "EDQUOT"];
 
+const manifests = new WeakMap<Fork, Manifest>();
+
+/** It is read once for each generation. */
+export function manifestOf(fork: Fork): Manifest {
+  const known = manifests.get(fork);
+  const manifest =
+    known && known.generation === readGeneration(fork.baseFolder) ? known : readManifest(fork.baseFolder);
+  manifests.set(fork, manifest);
+  return manifest;
+}
+
 /** The manifest and the ledger, brought up to what the source shows. The caller has the turn. */
 export function openBooks(fork: Fork): Books {
-  const manifest = readManifest(fork.baseFolder);
+  const manifest = manifestOf(fork);
   const books = { fork, manifest, ledger: readLedger(fork, manifest.generation), sourceStat: sourceStatOf(fork) };
   // What cannot be saved now is found again next time.
   if (settle(books)) unless(CANNOT_WRITE, () => writeLedger(fork, books.ledger));
   return books;
 }
 
-function ignoredWork({ fork, sourceStat }: Books, scan: Scan): BytePath[] {
+function ignoredWork(books: Books, scan: Scan): BytePath[] {
+  const { fork } = books;
   const work: BytePath[] = [];
-  const source = fork.sourceFolder;
-  const isInSource = (path: BytePath, stat: { mode: number; size: number }) => {
-    const theirs = sourceStat(path);
-    return source && theirs && sameVersion(liveVersion(source, path, theirs), liveVersion(fork.root, path, stat));
-  };
+  const isInSource = (path: BytePath, stat: { mode: number; size: number }) =>
+    sameVersion(sourceVersion(books, path), liveVersion(fork.root, path, stat));
   for (const [from, top] of scan.ignored) {
     if (scan.isDisposable(from, isFolder(top))) continue;
     const { tree, skipped } = walk(fork.root, {
@@ -51,22 +59,10 @@ function ignoredWork({ fork, sourceStat }: Books, scan: Scan): BytePath[] {
   return work;
 }
 
-function revertedInSource(books: Books, scan: Scan): BytePath[] {
-  const reverted: BytePath[] = [];
-  for (const [path, { inferred }] of books.ledger.taken) {
-    // What the fork has itself undone is nothing that the source could lack.
-    if (!scan.differing.has(path)) continue;
-    const [from, to] = [baseVersion(books.fork, books.manifest, path), settledVersion(books, path)];
-    const { absent, colliding } = editsInSource(books, path, from, to);
-    if (absent > 0 || (inferred && colliding > 0)) reverted.push(path);
-  }
-  return reverted;
-}
-
 export function compareFork(books: Books, all: boolean, stats?: Tree): Found & { scan: Scan } {
   const { fork, manifest, ledger } = books;
   const known = new Set<BytePath>();
-  for (const [file, { version }] of ledger.taken) {
+  for (const [file, version] of ledger.taken) {
     for (let path = file; version && path && !known.has(path); path = parentPath(path)) known.add(path);
   }
   const scan = scanFork(fork, manifest, known, stats);
@@ -86,7 +82,8 @@ export function compareFork(books: Books, all: boolean, stats?: Tree): Found & {
     differs: scan.differing.size > 0,
     ignored: ignoredWork(books, scan),
     withheld: scan.withheld,
-    reverted: all ? [] : revertedInSource(books, scan),
+    // What the fork has itself undone is nothing that the source could lack.
+    ...undoneInSource(books, all ? [] : [...ledger.taken.keys()].filter((path) => scan.differing.has(path))),
     unreadable: [...scan.unreadable],
     scan,
   };

@@ -1,34 +1,30 @@
 import { Failure, nearPath } from "@paddock/cli";
 import { type Blob, blobsAt, type CommitInfo, changesOf, commitsBetween, unpackBlobs } from "@paddock/gitdir";
-import { mergeVersions, tallyEdits } from "@paddock/patch";
-import { type BytePath, hasCode, parentPath } from "@paddock/sys";
+import { type BytePath, parentPath, unless } from "@paddock/sys";
 import { type Change, sameVersion, type Version } from "@paddock/tree";
 import type { Books } from "./arrival.ts";
+import { arrivedCommits, identityOfCommit } from "./arrived-commits.ts";
 import { CANNOT_WRITE, openBooks } from "./changes.ts";
 import type { Fork } from "./fork.ts";
-import { arrivedCommits, type GitView, identityOfCommit, idsOf, mayHaveGitWork, withGitView } from "./git-view.ts";
+import { type GitView, idsOf, mayHaveGitWork, withGitView } from "./git-view.ts";
 import { offerChanges, updateLedger } from "./hand-out.ts";
+import { writeLedger } from "./ledger.ts";
 import { baseVersion } from "./scan.ts";
+import { asStored, withoutUsersEdits } from "./users-edits.ts";
 import { mustNotTravel } from "./withheld.ts";
 
 export interface Commit extends CommitInfo {
   changes: Change[];
+  /** Submodules that it moves, which no mail carries. */
+  submodules: BytePath[];
+  /** Files whose changes build on edits that the user had not committed when the fork was made. */
+  onUsersEdits: BytePath[];
 }
 
 type Side = Version | undefined;
 
-/**
- * The user's uncommitted edits of a file, from `head` to `base`, were in the fork from the start. The first commit that
- * holds them gets them added to its earlier side too, so that only the agent's part is left. Undefined if it does not.
- */
-function withUsersEdits(head: Side, base: Side, { before, after }: Change): { before: Side } | undefined {
-  const { present, colliding } = tallyEdits(head, after, base);
-  if (present + colliding === 0) return undefined;
-  const merged = mergeVersions(head, before, base);
-  return merged.conflicts === 0 ? { before: merged.version } : undefined;
-}
-
-function readCommits({ fork, manifest, ledger }: Books, view: GitView): Commit[] {
+function readCommits(books: Books, view: GitView): Commit[] {
+  const { fork, manifest } = books;
   const { git, now, start, source } = view;
   const [tip, firstHead] = [now.refs.get("HEAD"), start.refs.get("HEAD")];
   const infos = commitsBetween(git, tip ? [tip] : [], [...idsOf(start), ...idsOf(source)], ["--first-parent"]);
@@ -45,23 +41,35 @@ function readCommits({ fork, manifest, ledger }: Books, view: GitView): Commit[]
   const exists = (path: BytePath) => named.has(path) || manifest.get(path) !== undefined;
   const accounted = new Set<BytePath>();
 
-  function agentsPart(change: Change): Change[] {
+  const wasStashed = now.stashes.some((id) => !start.stashes.includes(id));
+
+  function addChange(commit: Commit, change: Change): void {
     const { path } = change;
-    const [head, base] = [versionOf(atStart.get(path)), baseVersion(fork, manifest, path)];
-    if (!head && !base && mustNotTravel(path, exists)) return [];
-    const adjusted = accounted.has(path) || sameVersion(head, base) ? undefined : withUsersEdits(head, base, change);
-    if (!adjusted) return [change];
-    accounted.add(path);
-    return sameVersion(adjusted.before, change.after) ? [] : [{ ...change, ...adjusted }];
+    const head = versionOf(atStart.get(path));
+    const base = asStored(baseVersion(fork, manifest, path), head ?? change.after);
+    if (!head && !base && mustNotTravel(path, exists)) return;
+    const isClean = accounted.has(path) || sameVersion(head, base);
+    const own = isClean ? undefined : withoutUsersEdits(head, base, change, wasStashed);
+    if (own?.isWhole) accounted.add(path);
+    if (own && sameVersion(own.change.before, own.change.after)) return;
+    commit.changes.push(own?.change ?? change);
+    if (!isClean) commit.onUsersEdits.push(path);
   }
 
-  const commits = infos.map((info) => ({
-    ...info,
-    changes: (blobChanges.get(info.id) ?? []).flatMap(({ path, before, after }) =>
-      agentsPart({ path, before: versionOf(before), after: versionOf(after) }),
-    ),
-  }));
-  const arrived = arrivedCommits(view, ledger);
+  const commits = infos.map((info) => {
+    const commit: Commit = { ...info, changes: [], submodules: [], onUsersEdits: [] };
+    for (const { path, before, after, isSubmodule } of blobChanges.get(info.id) ?? []) {
+      if (isSubmodule) commit.submodules.push(path);
+      if (before || after) addChange(commit, { path, before: versionOf(before), after: versionOf(after) });
+    }
+    return commit;
+  });
+  const arrived = arrivedCommits(books, view);
+  const newlyArrived = [...arrived]
+    .flatMap((id) => books.ledger.commits.get(id) ?? [])
+    .filter((offered) => !offered.arrived);
+  for (const offered of newlyArrived) offered.arrived = true;
+  if (newlyArrived.length > 0) unless(CANNOT_WRITE, () => writeLedger(fork, books.ledger));
   return commits.slice(commits.findLastIndex(({ id }) => arrived.has(id)) + 1);
 }
 
@@ -79,14 +87,17 @@ export async function forkCommits(fork: Fork): Promise<Commit[]> {
 }
 
 /** Remembers commits that are about to be handed out, and the files as they leave them. */
-export function offerCommits(fork: Fork, commits: readonly Commit[]): void {
+export function offerCommits(fork: Fork, commits: readonly Commit[], isKept: boolean): void {
   const last = new Map(commits.flatMap(({ changes }) => changes.map((change) => [change.path, change] as const)));
-  offerChanges(fork, [...last.values()]);
-  try {
+  offerChanges(fork, [...last.values()], isKept);
+  const identities = new Set(commits.map(identityOfCommit));
+  unless(CANNOT_WRITE, () =>
     updateLedger(fork, (ledger) => {
-      for (const commit of commits) ledger.commits.set(commit.id, identityOfCommit(commit));
-    });
-  } catch (error) {
-    if (!hasCode(error, ...CANNOT_WRITE)) throw error;
-  }
+      // An amended commit takes the place of its earlier form, which the source could not tell from it.
+      for (const [id, { identity, arrived }] of ledger.commits)
+        if (!arrived && identities.has(identity)) ledger.commits.delete(id);
+      for (const commit of commits)
+        ledger.commits.set(commit.id, { identity: identityOfCommit(commit), arrived: false });
+    }),
+  );
 }

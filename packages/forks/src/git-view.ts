@@ -1,12 +1,11 @@
 import { join } from "node:path";
 import {
-  type CommitInfo,
-  commitsBetween,
   copyRefs,
   copyState,
   findRepository,
   type Git,
   gitIn,
+  hashOf,
   linkObjects,
   objectFolders,
   quotedAlternate,
@@ -19,7 +18,6 @@ import { Folder, isFile, isFolder, makeFolders, toText } from "@paddock/sys";
 import type { Fork } from "./fork.ts";
 import { startConfig } from "./fork-ignores.ts";
 import { dotGit, historyPath, START } from "./history.ts";
-import type { Ledger } from "./ledger.ts";
 import type { RecordedRepository } from "./record.ts";
 import { trustIn } from "./source.ts";
 
@@ -30,6 +28,7 @@ export interface GitView {
   now: Tips;
   start: Tips;
   source: Tips;
+  hash: ReturnType<typeof hashOf>;
 }
 
 const NO_TIPS: Tips = { refs: new Map(), stashes: [] };
@@ -41,10 +40,13 @@ const hasKind = (folder: Folder, path: string, isKind: (stat: { mode: number }) 
   return stat !== undefined && isKind(stat);
 };
 
+export const hasGitFolder = (fork: Fork, repository: RecordedRepository): boolean =>
+  hasKind(fork.root, dotGit(repository), isFolder);
+
 /** False is certain, and costs no run of git. */
 export function mayHaveGitWork(fork: Fork, repository: RecordedRepository): boolean {
   const start = `${historyPath(repository)}/${START}`;
-  if (!hasKind(fork.root, dotGit(repository), isFolder)) return false;
+  if (!hasGitFolder(fork, repository)) return false;
   if (!fork.baseFolder.stat(start)) return true;
   return fork.root
     .openFolder(dotGit(repository))
@@ -82,33 +84,10 @@ export function withGitView<T>(fork: Fork, repository: RecordedRepository, use: 
     const hasStart = hasKind(fork.baseFolder, `${historyPath(repository)}/${START}/config`, isFile);
     return use({
       git,
+      hash: hashOf(startConfig(fork, repository)),
       now: readTips(git),
       start: hasStart ? readTips(gitIn(join(history, START), env)) : NO_TIPS,
       source: theirs ? readTips(gitIn(join(scratch.path, "source"), env)) : NO_TIPS,
     });
   });
-}
-
-/** What `git am` keeps of a commit. It drops `Re:` and words in brackets from the start of a subject. */
-export const identityOfCommit = ({ email, time, subject }: CommitInfo): string =>
-  `${time} ${email} ${subject
-    .replace(/^(\s|re:|:|\[[^\]]*\])+/i, "")
-    .replace(/\s+/g, " ")
-    .trim()}`;
-
-/** The commits that were handed out and have reached the source under new ids. Each there stands for one. */
-export function arrivedCommits({ git, start, source }: GitView, ledger: Ledger): Set<string> {
-  const arrived = new Set<string>();
-  if (ledger.commits.size === 0) return arrived;
-  const since = Math.min(...Array.from(ledger.commits.values(), (identity) => Number.parseInt(identity, 10) || 0));
-  const counts = new Map<string, number>();
-  for (const commit of commitsBetween(git, source.refs.values(), start.refs.values(), [`--max-age=${since}`])) {
-    counts.set(identityOfCommit(commit), (counts.get(identityOfCommit(commit)) ?? 0) + 1);
-  }
-  for (const [id, identity] of ledger.commits) {
-    const left = counts.get(identity) ?? 0;
-    if (left > 0) arrived.add(id);
-    counts.set(identity, left - 1);
-  }
-  return arrived;
 }

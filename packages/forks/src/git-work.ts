@@ -1,10 +1,10 @@
 import { Failure } from "@paddock/cli";
 import { commitsBetween } from "@paddock/gitdir";
-import { type BytePath, DENIED, hasCode, toText } from "@paddock/sys";
-import type { Fork } from "./fork.ts";
-import { arrivedCommits, type GitView, idsOf, mayHaveGitWork, withGitView } from "./git-view.ts";
+import { type BytePath, DENIED, hasCode, MISSING, toText, unless } from "@paddock/sys";
+import type { Books } from "./arrival.ts";
+import { arrivedCommits } from "./arrived-commits.ts";
+import { type GitView, idsOf, mayHaveGitWork, withGitView } from "./git-view.ts";
 import { dotGit } from "./history.ts";
-import type { Ledger } from "./ledger.ts";
 import type { Scan } from "./scan.ts";
 import { stagedOnly } from "./staged.ts";
 
@@ -16,19 +16,23 @@ export interface GitWork {
   branches: string[];
   /** Files with a version that only the index has. */
   staged: BytePath[];
+  /** Linked work trees that were made from the fork. Their commits and indexes are in its git folder. */
+  workTrees: number;
   /** Git folders that could not be understood, and so may hold anything. */
   damaged: BytePath[];
 }
 
 /** Git can fetch these again. */
 const FETCHED = /^refs\/(remotes|prefetch)\//;
+/** Where an interrupted merge or rebase keeps the edits that it set aside. */
+const AUTOSTASHES = ["MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"];
 const NAMED = /^refs\/(heads|tags)\//;
 
-function addWork(work: GitWork, view: GitView, ledger: Ledger): void {
+function addWork(work: GitWork, view: GitView, books: Books): void {
   const { git, now, start, source } = view;
   const known = new Set([...idsOf(start), ...idsOf(source)]);
   const own = [...now.refs].filter(([name]) => !FETCHED.test(name));
-  const arrived = arrivedCommits(view, ledger);
+  const arrived = arrivedCommits(books, view);
   const fresh = commitsBetween(
     git,
     own.map(([, id]) => id),
@@ -46,12 +50,16 @@ function addWork(work: GitWork, view: GitView, ledger: Ledger): void {
   }
 }
 
-export async function gitWorkIn(fork: Fork, ledger: Ledger, scan: Scan): Promise<GitWork> {
-  const work: GitWork = { commits: 0, stashes: 0, branches: [], staged: [], damaged: [] };
+export async function gitWorkIn(books: Books, scan: Scan): Promise<GitWork> {
+  const { fork } = books;
+  const work: GitWork = { commits: 0, stashes: 0, branches: [], staged: [], workTrees: 0, damaged: [] };
   for (const repository of fork.record.repositories) {
     try {
+      const within = (name: string) => `${dotGit(repository)}/${name}`;
+      work.workTrees += unless(MISSING, () => fork.root.list(within("worktrees")))?.length ?? 0;
+      work.stashes += AUTOSTASHES.filter((name) => fork.root.stat(within(name))).length;
       work.staged = work.staged.concat(stagedOnly(fork, repository, scan));
-      if (mayHaveGitWork(fork, repository)) await withGitView(fork, repository, (view) => addWork(work, view, ledger));
+      if (mayHaveGitWork(fork, repository)) await withGitView(fork, repository, (view) => addWork(work, view, books));
     } catch (error) {
       if (!(error instanceof Failure) && !hasCode(error, ...DENIED, "EFBIG")) throw error;
       work.damaged.push(dotGit(repository));

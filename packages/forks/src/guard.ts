@@ -1,6 +1,6 @@
 import { Failure, nearPath, shellWord } from "@paddock/cli";
 import { claimFork, type Fork } from "./fork.ts";
-import { occupantOf, occupants } from "./in-use.ts";
+import { occupantOf, occupants, ownLineage } from "./in-use.ts";
 import { describeWork, type Work } from "./work.ts";
 
 /** A fork is kept as it is, because of work in it or a process that uses it. */
@@ -13,7 +13,11 @@ export function requireIdle(fork: Fork, excused: ReadonlySet<number>, force: boo
   const pid = occupantOf(fork, occupants(), excused)?.pid;
   if (isClaimed && pid === undefined) return;
   const problem = isClaimed ? `is in use by process ${pid}` : "is in use";
-  throw new Kept(nearPath(fork.path), problem, "wait until that has ended or left the fork, or use --force");
+  const isOwn = pid !== undefined && ownLineage().has(pid);
+  const nextStep = isOwn
+    ? "that is your own shell: leave the fork first"
+    : "wait until that has ended or left the fork";
+  throw new Kept(nearPath(fork.path), problem, `${nextStep}, or use --force`);
 }
 
 export function requireNoWork(fork: Fork, work: Work): void {
@@ -21,9 +25,9 @@ export function requireNoWork(fork: Fork, work: Work): void {
   if (phrases.length === 0) return;
   const path = shellWord(nearPath(fork.path));
   const ways = [
-    work.commits > 0 && `take commits with \`fsdiff --commits ${path} | git am\``,
+    work.commits > 0 && `take the commits of its HEAD with \`fsdiff --commits ${path} | git am\``,
     work.changes.length > 0 && `take files with \`fsdiff --apply ${path}\``,
-    work.reverted.length > 0 && `see what was undone with \`fsdiff --all ${path}\``,
+    work.reverted.length + work.overwritten.length > 0 && `see what was applied with \`fsdiff --all ${path}\``,
   ].filter(Boolean);
   const nextStep = `${ways.join(", ") || "copy what you need"}, or discard it all with --force`;
   throw new Kept(nearPath(fork.path), `has ${phrases.join(", ")}`, nextStep);

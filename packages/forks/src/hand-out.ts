@@ -1,7 +1,7 @@
 import { type BytePath, hasCode, removeTree } from "@paddock/sys";
 import { type Change, type Packed, PackWriter, sameVersion, type Version } from "@paddock/tree";
-import { markOf, sourceStatOf } from "./arrival.ts";
-import { CANNOT_WRITE } from "./changes.ts";
+import { editsInSource, isWhole, markOf, sourceStatOf } from "./arrival.ts";
+import { CANNOT_WRITE, openBooks } from "./changes.ts";
 import type { Fork } from "./fork.ts";
 import {
   type Kept,
@@ -31,8 +31,8 @@ export function updateLedger<T>(fork: Fork, update: (ledger: Ledger) => T): T {
 function freeze(fork: Fork, ledger: Ledger, changes: readonly Change[]): Map<BytePath, Kept> {
   let pack: PackWriter | undefined;
   const keep = (path: BytePath, after: Version): Packed => {
-    const last = ledger.offers.findLast((offer) => offer.has(path))?.get(path) ?? ledger.taken.get(path);
-    if (last?.version?.mode === after.mode && sameVersion(keptVersion(fork, last.version), after)) return last.version;
+    const last = ledger.offers.findLast((offer) => offer.has(path))?.get(path)?.version ?? ledger.taken.get(path);
+    if (last?.mode === after.mode && sameVersion(keptVersion(fork, last), after)) return last;
     pack ??= new PackWriter(fork.packs, newPackName());
     return pack.add(after);
   };
@@ -53,18 +53,20 @@ const samePlace = (a: Kept | undefined, b: Kept): boolean =>
 
 /**
  * Remembers the versions that are about to be handed out, so that the source can later show whether they arrived.
- * Returns the changes as remembered: whatever a command in the fork does meanwhile, the patch and the ledger agree.
+ * `isKept` says that the patch may be applied at any later time. Returns the changes as remembered: whatever a command in the fork does meanwhile, the patch and the ledger agree.
  */
-export function offerChanges(fork: Fork, changes: readonly Change[]): Change[] {
+export function offerChanges(fork: Fork, changes: readonly Change[], isKept: boolean): Change[] {
   if (changes.length === 0) return [];
   try {
     return updateLedger(fork, (ledger) => {
       const kept = freeze(fork, ledger, changes);
       const sourceStat = sourceStatOf(fork);
       const offer = new Map<BytePath, Offered>();
-      for (const [path, version] of kept) offer.set(path, { version, seen: markOf(sourceStat(path)) });
+      for (const [path, version] of kept) offer.set(path, { version, seen: isKept ? markOf(sourceStat(path)) : null });
       const repeats = (earlier: typeof offer) =>
-        [...earlier].every(([path, { version }]) => samePlace(kept.get(path), version));
+        [...earlier].every(
+          ([path, { version, seen }]) => (isKept || seen === null) && samePlace(kept.get(path), version),
+        );
       ledger.offers = [...ledger.offers.filter((earlier) => !repeats(earlier)), offer];
       return changes.map((change) => {
         const version = kept.get(change.path) ?? null;
@@ -84,6 +86,14 @@ export function offerChanges(fork: Fork, changes: readonly Change[]): Change[] {
 export function markTaken(fork: Fork, changes: readonly Change[]): void {
   if (changes.length === 0) return;
   updateLedger(fork, (ledger) => {
-    for (const [path, version] of freeze(fork, ledger, changes)) take(ledger, path, { version, inferred: false });
+    for (const [path, version] of freeze(fork, ledger, changes)) take(ledger, path, version);
+  });
+}
+
+/** Looks for what was handed out in the source, and returns those of these changes that have not arrived. */
+export function notArrived(fork: Fork, changes: readonly Change[]): Change[] {
+  return fork.inTurn(() => {
+    const books = openBooks(fork);
+    return changes.filter(({ path, before, after }) => !isWhole(editsInSource(books, path, before, after)));
   });
 }

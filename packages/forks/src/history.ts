@@ -35,8 +35,8 @@ export function pointAtHistory({ root, forkPath, base }: Site, repository: Recor
   if (!found || !isFolder(found)) return;
   const borrowed = join(base.path, historyPath(repository), "objects");
   const lines = [relative(join(forkPath, toText(objects)), borrowed)];
-  // Git LFS finds its objects only beside an alternate that is absolute.
-  if (base.stat(`${historyPath(repository)}/lfs`)) lines.push(borrowed);
+  // Git LFS finds its objects only beside an alternate that is absolute, and git may move a submodule's git folder.
+  if (repository.path || base.stat(`${historyPath(repository)}/lfs`)) lines.push(borrowed);
   for (const name of ["info", "pack"]) makeFolders(root, `${objects}/${name}`);
   replaceFile(root, `${objects}/info/alternates`, Buffer.from(`${lines.map(quotedAlternate).join("\n")}\n`));
 }

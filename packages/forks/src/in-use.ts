@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { DENIED, Folder, isMac, isWithin, MISSING, tryLock, unless } from "@paddock/sys";
+import { Failure } from "@paddock/cli";
+import { DENIED, Folder, isMac, isWithin, MISSING, toText, tryLock, unless } from "@paddock/sys";
 import type { Fork } from "./fork.ts";
 
 export interface Occupant {
@@ -9,13 +10,28 @@ export interface Occupant {
 
 const GONE_OR_FOREIGN = [...MISSING, ...DENIED, "ESRCH"];
 
-function macOccupants(): Occupant[] {
+function macOutput(program: string, ...args: string[]): string {
   const { spawnSync }: typeof import("node:child_process") = require("node:child_process");
-  const { stdout } = spawnSync("/usr/sbin/lsof", ["-w", "-d", "cwd", "-F", "pn"], { cwd: "/", encoding: "utf8" });
-  return Array.from(stdout.matchAll(/^p(\d+)\n(?:f.*\n)?n(.*)$/gm), ([, pid, folder = ""]) => ({
+  const { stdout, error } = spawnSync(program, args, { cwd: "/", encoding: "latin1", env: {}, maxBuffer: 2 ** 26 });
+  // This process at least is always listed.
+  if (!stdout) throw new Failure(program, `cannot list processes: ${error?.message ?? "it printed nothing"}`);
+  return stdout;
+}
+
+function macOccupants(): Occupant[] {
+  const listing = macOutput("/usr/sbin/lsof", "-w", "-d", "cwd", "-F", "pn");
+  const unescaped = (name: string) =>
+    name.replace(/\\x([0-9a-f]{2})/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return Array.from(listing.matchAll(/^p(\d+)\n(?:f.*\n)?n(.*)$/gm), ([, pid, name = ""]) => ({
     pid: Number(pid),
-    folder,
+    folder: toText(unescaped(name)),
   }));
+}
+
+function parentOf(pid: number): number {
+  if (isMac) return Number(macOutput("/bin/ps", "-o", "ppid=", "-p", `${pid}`));
+  const status = unless(GONE_OR_FOREIGN, () => readFileSync(`/proc/${pid}/status`, "utf8"));
+  return Number(status?.match(/^PPid:\s*(\d+)/m)?.[1] ?? 0);
 }
 
 /** The current folder of each process that we may look at. */
@@ -30,11 +46,7 @@ export function occupants(): Occupant[] {
 /** This process and those that wait for it, such as the user's shell. */
 export function ownLineage(): Set<number> {
   const lineage = new Set([process.pid]);
-  for (let pid = process.ppid; pid > 0 && !lineage.has(pid); ) {
-    lineage.add(pid);
-    const status = unless(GONE_OR_FOREIGN, () => readFileSync(`/proc/${pid}/status`, "utf8"));
-    pid = Number(status?.match(/^PPid:\s*(\d+)/m)?.[1] ?? 0);
-  }
+  for (let pid = process.ppid; pid > 0 && !lineage.has(pid); pid = parentOf(pid)) lineage.add(pid);
   return lineage;
 }
 

@@ -1,5 +1,7 @@
+import { Failure } from "@paddock/cli";
+import { type MayRead, readSmallFile, realPath } from "@paddock/gitdir";
 import { type BytePath, type Folder, lastName, parentPath, toBytePath } from "@paddock/sys";
-import { compilePatterns, readPatternLines } from "@paddock/tree";
+import { compilePatterns, patternLines } from "@paddock/tree";
 
 export interface Includes {
   /** Whether an ignored path is asked for, by itself or with a folder that it is in. */
@@ -8,10 +10,21 @@ export interface Includes {
   mayBeIn(folder: BytePath): boolean;
 }
 
+const FILE = ".worktreeinclude";
+
+function linesOfFile(source: Folder, mayRead: MayRead): BytePath[] {
+  const real = realPath(source.nameOf(FILE));
+  const file = real && mayRead(real) ? readSmallFile(real, 2 ** 20) : undefined;
+  if (source.stat(FILE) && !file) throw new Failure(source.nameOf(FILE), "is not a readable file of at most 1 MiB");
+  if (file?.includes(0))
+    throw new Failure(source.nameOf(FILE), "is not UTF-8 text; it may be UTF-16", "save it as UTF-8");
+  return patternLines(file && Buffer.from(file.toString("latin1").replaceAll("\r", "\n"), "latin1"));
+}
+
 /** The ignored files that `.worktreeinclude` and `--include` ask for. Both use the syntax of .gitignore. */
-export function includesOf(source: Folder, typed: readonly string[]): Includes {
-  const lines = [...readPatternLines(source, ".worktreeinclude"), ...typed.map(toBytePath)]
-    .map((line) => line.trim().replace(/^(!?)\.\//, "$1/"))
+export function includesOf(source: Folder, typed: readonly string[], mayRead: MayRead): Includes {
+  const lines = [...linesOfFile(source, mayRead), ...typed.map(toBytePath)]
+    .map((line) => line.replace(/^[ \t]+|[ \t]+$/g, "").replace(/^(!?)\.\//, "$1/"))
     .filter((line) => line && !line.startsWith("#"));
   const patterns = compilePatterns(lines);
   const wanted = lines.filter((line) => !line.startsWith("!"));

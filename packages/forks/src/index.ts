@@ -1,14 +1,14 @@
-export { type Found, findChanges } from "./changes.ts";
+export { type Found, findChanges, manifestOf } from "./changes.ts";
 export * from "./commits.ts";
 export * from "./create.ts";
 export { enclosingFork, enclosingForkPath, Fork, historyOf, holdFork, homeOf, openFork } from "./fork.ts";
 export { Kept } from "./guard.ts";
-export { markTaken, offerChanges } from "./hand-out.ts";
+export { markTaken, notArrived, offerChanges } from "./hand-out.ts";
 export * from "./in-use.ts";
 export { baseOf, forkNameOf, namedForkPath } from "./layout.ts";
 export { listForks } from "./list.ts";
-export { type Manifest, readManifest } from "./manifest.ts";
 export * from "./refresh.ts";
 export * from "./remove.ts";
 export { patchPrefix, projectRoot, refuseBroadFolder } from "./source.ts";
+export { asStored } from "./users-edits.ts";
 export { describeWork, type Work, workIn } from "./work.ts";

@@ -8,31 +8,35 @@ export type Kept = Packed | null;
 
 export interface Offered {
   version: Kept;
-  /** The ctime and inode of the source's file when the version was handed out; empty where there was none. */
-  seen: string;
+  /**
+   * The ctime and inode of the source's file when the version was handed out; empty where there was none.
+   * Null where the patch was not kept, and so cannot be applied later.
+   */
+  seen: string | null;
 }
 
-export interface Taken {
-  version: Kept;
-  /** It was inferred from the rest of its patch, and never seen whole in the source. */
-  inferred: boolean;
+export interface OfferedCommit {
+  /** What it is known by after `git am`. */
+  identity: string;
+  /** Whether it was seen to arrive. It may have been squashed since. */
+  arrived: boolean;
 }
 
 /** What has been handed out of a fork, and what of that the source has taken. */
 export interface Ledger {
   generation: number;
-  taken: Map<BytePath, Taken>;
+  taken: Map<BytePath, Kept>;
   /** One for each patch that has not been seen to arrive, oldest first. */
   offers: Map<BytePath, Offered>[];
-  /** The ids of the commits that were handed out, each with what identifies it after `git am`. */
-  commits: Map<string, string>;
+  /** The commits that were handed out, by id. */
+  commits: Map<string, OfferedCommit>;
 }
 
 interface Saved {
   generation: number;
-  taken: [BytePath, Taken][];
+  taken: [BytePath, Kept][];
   offers: [BytePath, Offered][][];
-  commits: [string, string][];
+  commits: [string, OfferedCommit][];
 }
 
 /** A ledger from before the last refresh is void, so that one rename replaces both it and the manifest. */
@@ -59,7 +63,7 @@ export const keptVersion = (fork: Fork, kept: Kept): Version | undefined =>
 export const newPackName = (): BytePath => `handed/${uniqueName()}`;
 
 /** Notes that the source has a version. What was handed out for that path before it no longer matters. */
-export function take(ledger: Ledger, path: BytePath, taken: Taken, upToOffer = ledger.offers.length - 1): void {
-  ledger.taken.set(path, taken);
+export function take(ledger: Ledger, path: BytePath, version: Kept, upToOffer = ledger.offers.length - 1): void {
+  ledger.taken.set(path, version);
   for (const offer of ledger.offers.slice(0, upToOffer + 1)) offer.delete(path);
 }

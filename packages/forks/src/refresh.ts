@@ -9,7 +9,7 @@ import { assignHistories, historyPath } from "./history.ts";
 import { ownLineage } from "./in-use.ts";
 import { IN_BASE } from "./layout.ts";
 import { type BaseEntry, writeManifest } from "./manifest.ts";
-import { writeRecord } from "./record.ts";
+import { identityOf, writeRecord } from "./record.ts";
 import { matchFolders, moveIn } from "./refresh-move.ts";
 import { type Described, planRefresh, type RefreshPlan } from "./refresh-plan.ts";
 import { selectFiles } from "./select.ts";
@@ -88,7 +88,13 @@ export async function refreshFork(
     const files = describeFiles(fork, plan, job, staged);
     finishRepositories({ root: fork.root, forkPath: fork.path, base }, job, (path) => files.get(path));
 
-    fork.record = { ...record, created: new Date().toISOString(), ignores: selection.ignores, repositories };
+    fork.record = {
+      ...record,
+      sourceIdentity: identityOf(source.path),
+      created: new Date().toISOString(),
+      ignores: selection.ignores,
+      repositories,
+    };
     writeRecord(base, fork.record);
     const folders = matchFolders(books, plan, selection.tree, files);
     writeManifest(base, generation, {

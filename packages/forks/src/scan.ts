@@ -11,8 +11,6 @@ import {
   type Stat,
 } from "@paddock/sys";
 import {
-  type IsIgnored,
-  isRegenerated,
   isUntouched,
   liveVersion,
   packedVersion,
@@ -22,6 +20,7 @@ import {
   type Version,
   walk,
 } from "@paddock/tree";
+import { disposableTest } from "./disposable.ts";
 import type { Fork } from "./fork.ts";
 import { ignoredInFork } from "./fork-ignores.ts";
 import { dotGit } from "./history.ts";
@@ -56,14 +55,6 @@ export function forkVersion(fork: Fork, path: BytePath): Version | undefined {
 export const isHidden = (scan: Scan, path: BytePath): boolean =>
   path !== "" && (scan.unreadable.has(path) || isHidden(scan, parentPath(path)));
 
-function disposableTest(isIgnored: IsIgnored): Scan["isDisposable"] {
-  const test = (folder: BytePath): boolean =>
-    folder !== "" &&
-    // Some of these folders are ignored from within, by a .gitignore of their own.
-    ((isRegenerated(lastName(folder)) && isIgnored(childPath(folder, "any name"), false)) || test(parentPath(folder)));
-  return (path, folder) => test(folder ? path : parentPath(path));
-}
-
 /**
  * Takes one stat of each path in the manifest, and lists or reads just those whose ctime or inode has moved.
  * `known` paths are never ignored. `stats`, if given, is filled with what was found.
@@ -78,7 +69,7 @@ export function scanFork(fork: Fork, manifest: Manifest, known: ReadonlySet<Byte
     ignored: new Map(),
     withheld: [],
     unreadable: new Set(),
-    isDisposable: disposableTest(isIgnored),
+    isDisposable: disposableTest(root, isIgnored),
   };
 
   function choose(path: BytePath, stat: Stat): boolean {

@@ -56,7 +56,7 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
     return found && !found.prefix ? excludesOf(found.repository) : undefined;
   });
   const trackingAt = (folder: BytePath) => repositories.get(folder);
-  const includes = includesOf(source, options.include ?? []);
+  const includes = includesOf(source, options.include ?? [], trust.mayRead);
   const ignored: BytePath[] = [];
   const searched = new Set<BytePath>();
   const broken: Skipped[] = [];

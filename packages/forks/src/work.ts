@@ -4,8 +4,11 @@ import type { Tree } from "@paddock/tree";
 import type { Books } from "./arrival.ts";
 import { compareFork, type Found, openBooks } from "./changes.ts";
 import type { Fork } from "./fork.ts";
+import { hasGitFolder, withGitView } from "./git-view.ts";
 import { type GitWork, gitWorkIn } from "./git-work.ts";
+import { identityOf } from "./record.ts";
 import type { Scan } from "./scan.ts";
+import { lessCommitted } from "./undone.ts";
 
 /** All that would be lost with a fork. */
 export interface Work extends Found, GitWork {
@@ -13,14 +16,24 @@ export interface Work extends Found, GitWork {
   sourceIsGone: boolean;
 }
 
+/** Whether the source is missing, empty, or another folder that has been put in its place. */
+function isSourceGone({ fork, manifest }: Books): boolean {
+  const { sourceFolder, record } = fork;
+  if (!sourceFolder) return true;
+  const isEmpty = (folder: Folder) => folder.list("").every((name) => name === ".git");
+  const isReplaced = identityOf(fork.source) !== record.sourceIdentity && identityOf(fork.path) === record.identity;
+  return isReplaced || (isEmpty(sourceFolder) && manifest.size > 1 && !isEmpty(fork.root));
+}
+
 /** `stats` is for `scanFork` to fill. */
 export async function inspect(books: Books, stats?: Tree): Promise<Work & { scan: Scan }> {
-  const { fork, ledger } = books;
-  const isEmpty = (folder: Folder) => folder.list("").every((name) => name === ".git");
-  const source = fork.sourceFolder;
-  const sourceIsGone = !source || (isEmpty(source) && books.manifest.size > 1 && !isEmpty(fork.root));
+  const { fork } = books;
   const found = compareFork(books, false, stats);
-  return { ...found, ...(await gitWorkIn(fork, ledger, found.scan)), sourceIsGone };
+  const work = { ...found, ...(await gitWorkIn(books, found.scan)), sourceIsGone: isSourceGone(books) };
+  const repository = fork.record.repositories.find(({ path }) => path === "");
+  const hasUndone = work.reverted.length + work.overwritten.length > 0;
+  if (!repository || !hasUndone || work.damaged.length > 0 || !hasGitFolder(fork, repository)) return work;
+  return { ...work, ...(await withGitView(fork, repository, (view) => lessCommitted(books, found, view))) };
 }
 
 export async function workIn(fork: Fork): Promise<Work> {
@@ -43,11 +56,13 @@ export function describeWork(work: Work): string[] {
     stashes > 0 && count(stashes, "stash", "stashes"),
     branches.length > 0 &&
       `${count(branches.length, "new branch or tag", "new branches or tags")} (${someOf(branches, 3)})`,
+    work.workTrees > 0 && count(work.workTrees, "linked work tree"),
     named(work.staged, "file staged only", "files staged only"),
     named(work.ignored, "new ignored file"),
     named(work.withheld, "path that no patch carries", "paths that no patch carries"),
     named(work.reverted, "file applied and since undone", "files applied and since undone"),
+    named(work.overwritten, "file applied and since overwritten", "files applied and since overwritten"),
     named([...work.unreadable, ...work.damaged], "unreadable path"),
-    work.sourceIsGone && "the files of a source that is gone",
+    work.sourceIsGone && "the files of a source that is gone or replaced",
   ].filter((phrase) => phrase !== false);
 }

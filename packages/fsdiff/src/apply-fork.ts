@@ -1,18 +1,14 @@
 import { count, type ExitStatus, Failure, nearPath, notice } from "@paddock/cli";
-import { type Fork, type Manifest, markTaken, offerChanges, readManifest } from "@paddock/forks";
+import { type Fork, manifestOf, markTaken, offerChanges } from "@paddock/forks";
 import { applyChanges, type FolderFacts, type Outcome } from "@paddock/patch";
 import { DENIED, isFolder, toText, unless } from "@paddock/sys";
 import { compareFork, forkWord, reportLeftOut } from "./comparison.ts";
 import { pointOutUnasked } from "./unasked.ts";
 
 function folderFacts(fork: Fork): FolderFacts {
-  let manifest: Manifest | undefined;
   const isAFolder = (entry: { mode: number } | undefined) => entry !== undefined && isFolder(entry);
   return {
-    wasFolder(path) {
-      manifest ??= readManifest(fork.baseFolder);
-      return isAFolder(manifest.get(path));
-    },
+    wasFolder: (path) => isAFolder(manifestOf(fork).get(path)),
     staysFolder: (path) => isAFolder(unless(DENIED, () => fork.root.stat(path))),
   };
 }
@@ -44,7 +40,7 @@ export function applyFork(fork: Fork, paths: string[], all: boolean): ExitStatus
   const outcomes: Outcome[] = [];
   try {
     if (comparison.changes.length > 0) {
-      const changes = offerChanges(fork, comparison.changes);
+      const changes = offerChanges(fork, comparison.changes, false);
       for (const outcome of applyChanges(changes, source, fork.baseFolder, folderFacts(fork))) outcomes.push(outcome);
     } else if (comparison.unreadable.length === 0) {
       notice(comparison.whenEmpty);

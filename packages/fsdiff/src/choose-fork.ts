@@ -7,7 +7,8 @@ export function chooseFork(named: string | undefined): Fork {
   const enclosing = enclosingFork(process.cwd());
   if (enclosing) return enclosing;
   const project = projectRoot(process.cwd());
-  const [only, ...others] = listForks(project);
+  const ofThisFolder = project === process.cwd() ? [] : listForks(process.cwd());
+  const [only, ...others] = ofThisFolder.length > 0 ? ofThisFolder : listForks(project);
   if (!only) throw new Failure(project, "has no fork", "make one with `fsfork`, or name a fork, or two folders");
   if (others.length === 0) return only;
   const choices = [only, ...others].map((fork) => shellWord(nearPath(fork.path)));

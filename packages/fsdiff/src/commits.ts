@@ -1,11 +1,12 @@
 import { count, type ExitStatus, isTerminal, nearPath, notice, print, someOf, wantsColour } from "@paddock/cli";
-import { type Commit, type Fork, findChanges, forkCommits, offerCommits } from "@paddock/forks";
+import { asStored, type Commit, type Fork, findChanges, forkCommits, offerCommits, workIn } from "@paddock/forks";
 import { mailChunks } from "@paddock/patch";
 import { toText } from "@paddock/sys";
 import { sameVersion } from "@paddock/tree";
 import { forkWord, reportLeftOut } from "./comparison.ts";
 import { destinationOf } from "./destination.ts";
 import { page } from "./pager.ts";
+import { findReader, outlive } from "./reader.ts";
 import { readerView } from "./reader-view.ts";
 import { pointOutUnasked } from "./unasked.ts";
 
@@ -15,7 +16,11 @@ function reportUncommitted(fork: Fork, commits: Commit[]): void {
   const found = findChanges(fork);
   reportLeftOut({ ...found, reverted: [], unreadable: [] });
   const paths = found.changes
-    .filter(({ path, after }) => !last.has(path) || !sameVersion(last.get(path), after))
+    .filter(
+      ({ path, after }) =>
+        !last.has(path) ||
+        ![after, asStored(after, last.get(path))].some((version) => sameVersion(last.get(path), version)),
+    )
     .map(({ path }) => toText(path));
   if (paths.length === 0) return;
   notice(
@@ -24,27 +29,38 @@ function reportUncommitted(fork: Fork, commits: Commit[]): void {
   );
 }
 
+function reportLimits(commits: Commit[]): void {
+  const empty = commits.filter(({ changes }) => changes.length === 0).map(({ subject }) => subject);
+  const submodules = [...new Set(commits.flatMap((commit) => commit.submodules))].map(toText);
+  const shared = [...new Set(commits.flatMap((commit) => commit.onUsersEdits))].map(toText);
+  if (empty.length > 0) notice(`left out ${count(empty.length, "commit")} with no change to take: ${someOf(empty)}`);
+  if (submodules.length > 0)
+    notice(`left out the move of ${count(submodules.length, "submodule")}: ${someOf(submodules)}`);
+  if (shared.length > 0) notice(`\`git am\` needs your own edits of these committed first: ${someOf(shared)}`);
+}
+
 export async function writeCommits(fork: Fork, usePager: boolean): Promise<ExitStatus> {
   const commits = await forkCommits(fork);
   const destination = destinationOf(fork.source);
-  const empty = commits.filter(({ changes }) => changes.length === 0);
-  if (empty.length === commits.length) {
-    notice(`${nearPath(fork.path)}: no commits to take`);
-  } else if (isTerminal(1)) {
-    await page(readerView(mailChunks(commits, { ...destination, forReader: true }), wantsColour(1)), usePager);
-  } else {
-    offerCommits(fork, commits);
-    for (const chunk of mailChunks(commits, destination)) print(chunk);
-  }
-  if (empty.length > 0) {
-    notice(
-      `left out ${count(empty.length, "commit")} with no change to take: ${someOf(empty.map(({ subject }) => subject))}`,
-    );
-  }
+  const reader = findReader();
+  // This comes first, because the source changes as soon as git has read the mail.
+  reportLimits(commits);
   reportUncommitted(fork, commits);
   pointOutUnasked(
     fork,
     commits.flatMap(({ changes }) => changes),
   );
+  if (commits.every(({ changes }) => changes.length === 0)) {
+    const others = (await workIn(fork)).commits - commits.length;
+    const where = `it has ${others} on other branches or in submodules; to take a branch's, check it out there`;
+    notice(`${nearPath(fork.path)}: no commits to take`, ...(others > 0 ? [where] : []));
+  } else if (isTerminal(1)) {
+    await page(readerView(mailChunks(commits, { ...destination, forReader: true }), wantsColour(1)), usePager);
+  } else {
+    offerCommits(fork, commits, reader.kind === "kept");
+    for (const chunk of mailChunks(commits, destination)) print(chunk);
+    // Reading them again notes which have arrived.
+    if (reader.kind === "applies" && outlive(reader.pid)) await forkCommits(fork);
+  }
   return 0;
 }

@@ -65,6 +65,6 @@ export function reportLeftOut({ ignored, withheld, reverted, unreadable }: Found
   }
   report(ignored, "that git ignores");
   report(withheld, "from which git could run code");
-  report(reverted, "whose changes you took and then undid", "--all brings them back");
+  report(reverted, "whose changes you took, and the source no longer has", "--all brings them back");
   report(unreadable, "that cannot be read", "the changes are incomplete: allow reading with chmod, then try again");
 }

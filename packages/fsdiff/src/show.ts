@@ -1,10 +1,11 @@
-import { isTerminal, print, wantsColour } from "@paddock/cli";
-import { offerChanges } from "@paddock/forks";
+import { isTerminal, nearPath, notice, print, wantsColour } from "@paddock/cli";
+import { notArrived, offerChanges } from "@paddock/forks";
 import { pairRenames, patchChunks } from "@paddock/patch";
 import { type Comparison, forkWord } from "./comparison.ts";
 import { destinationOf, refuseLosingPipe } from "./destination.ts";
 import { jsonListing, nameStatus, statListing } from "./listings.ts";
 import { page } from "./pager.ts";
+import { findReader, outlive } from "./reader.ts";
 import { readerView } from "./reader-view.ts";
 
 export const FORMS = ["stat", "name-status", "json"] as const;
@@ -29,6 +30,16 @@ export async function showChanges(comparison: Comparison, { form, context, usePa
   const options = { ...destination, context };
   if (isTerminal(1))
     return page(readerView(patchChunks(changes, { ...options, forReader: true }), wantsColour(1)), usePager);
-  if (destination) refuseLosingPipe(destination, changes, fork && `fsdiff --apply ${forkWord(fork)}`);
-  for (const chunk of patchChunks(fork ? offerChanges(fork, changes) : changes, options)) print(chunk);
+  const reader = findReader();
+  if (destination && reader.kind !== "looks") {
+    refuseLosingPipe(destination, changes, fork && `fsdiff --apply ${forkWord(fork)}`);
+  }
+  const offered = fork ? offerChanges(fork, changes, reader.kind === "kept") : changes;
+  for (const chunk of patchChunks(offered, options)) print(chunk);
+  if (!fork || reader.kind !== "applies" || !outlive(reader.pid)) return;
+  if (notArrived(fork, offered).length < offered.length) return;
+  notice(
+    `none of the patch is in ${nearPath(fork.source)}`,
+    `\`fsdiff --apply ${forkWord(fork)}\` merges what git cannot apply`,
+  );
 }

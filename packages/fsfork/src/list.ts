@@ -48,11 +48,13 @@ function toData(listed: Listed) {
     filesNotApplied: work.changes.length,
     commits: work.commits,
     stashes: work.stashes,
+    workTrees: work.workTrees,
     branches: work.branches,
     staged: work.staged.map(toText),
     ignored: work.ignored.map(toText),
     withheld: work.withheld.map(toText),
     reverted: work.reverted.map(toText),
+    overwritten: work.overwritten.map(toText),
     unreadable: [...work.unreadable, ...work.damaged].map(toText),
     sourceIsGone: work.sourceIsGone,
   };

@@ -4,20 +4,30 @@ import { type Setting, settingOf } from "./config.ts";
 const OF_THE_ORIGINAL =
   /^(core\.(bare|worktree|fsmonitor)|extensions\.(worktreeconfig|relativeworktrees)|maintenance\..*|lfs\.storage)$/;
 
-const CREDENTIAL =
-  /^credential\.|\.(extraheader|cookiefile|sslkey|sslcert)$|\.[^.]*(token|pass(word|wd|phrase)?|secret|api-?key|oauth)[^.]*$/;
+/** Git's own sections, and those of its usual extensions. Any other is some tool's, and may hold its token. */
+const KNOWN_SECTION = new RegExp(
+  `^(${`add advice alias am apply author blame branch checkout clean color column commit committer core diff extensions
+  feature fetch filter format gc gitflow gpg grep http i18n include includeif index init lfs log mailmap merge notes pack
+  protocol pull push rebase remote repack rerere sparse stash status submodule tag url user versionsort`.replace(
+    /\s+/g,
+    "|",
+  )})\\.`,
+);
 
-/** A user name alone may be a token, except over ssh, where it is needed. */
+const CREDENTIAL =
+  /^core\.(sshcommand|askpass|gitproxy)$|\.(extraheader|cookiefile|sslkey|sslcert)$|\.[^.]*(token|pass|secret|api-?key|oauth)[^.]*$/;
+
+/** Text with no login in its URLs. A user name alone may be a token, except over ssh, where it is needed. */
 export const withoutCredentials = (text: string): string =>
   text
-    .replace(/((?:^|[^a-z+])(?:git\+)?ssh:\/\/[^/:@\s]*):[^/\s]*@/gi, "$1@")
-    .replace(/(?<!ssh):\/\/[^/\s]*@/gi, "://")
+    .replace(/(?<=ssh:\/\/[^/:@\s]*):[^/\s]*@/gi, "@")
+    .replace(/(?<!ssh):\/\/([^/\s]*|[^/:@\s]+:(?!\d+\/)[^@\s]*)@/gi, "://")
     .replace(/(https?:\/\/[^?\s]*)\?\S*(token|key|secret|sig|pass)[^\s=]*=\S*/gi, "$1");
 
 /** The configuration of a copy of a repository, to which a sandbox has full access. */
 export function configForCopy(settings: readonly Setting[]): Setting[] {
   const kept = settings
-    .filter(({ key }) => !OF_THE_ORIGINAL.test(key) && !CREDENTIAL.test(key))
+    .filter(({ key }) => KNOWN_SECTION.test(key) && !OF_THE_ORIGINAL.test(key) && !CREDENTIAL.test(key))
     // An include by absolute path leads back out of the copy.
     .filter(({ key, value }) => !(/^include(if)?\./.test(key) && value?.startsWith("/")))
     .map(({ key, value }) => {

@@ -47,6 +47,8 @@ test.for([
   ["ssh://git:word@host/a", "ssh://git@host/a"],
   ["git+ssh://git@host/a", "git+ssh://git@host/a"],
   ["git@host:a", "git@host:a"],
+  ["https://user:a/b@host/c", "https://host/c"],
+  ["https://host:8080/a@b", "https://host:8080/a@b"],
   ["https://host/a@b", "https://host/a@b"],
   ["https://host/a?private_token=x", "https://host/a"],
 ])("the remote %s is copied as %s", ([value, expected]) => {

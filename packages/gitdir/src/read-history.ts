@@ -29,6 +29,15 @@ export interface CommitInfo {
   message: string;
 }
 
+const rangeInput = (from: string[], known: Iterable<string>): string =>
+  `${[...from, ...Array.from(known, (id) => `^${id}`)].join("\n")}\n`;
+
+/** The ids of all objects that `from` reaches and `known` does not. */
+export function objectsBetween(git: Git, from: string[], known: Iterable<string>): Set<string> {
+  const args = ["rev-list", "--stdin", "--objects", "--no-object-names", "--missing=allow-any"];
+  return new Set(from.length > 0 ? outputLines(git(args, { input: rangeInput(from, known) })) : []);
+}
+
 /** The commits that `from` reaches and `known` does not, parents first. */
 export function commitsBetween(
   git: Git,
@@ -38,7 +47,7 @@ export function commitsBetween(
 ): CommitInfo[] {
   const wanted = [...from];
   if (wanted.length === 0) return [];
-  const input = `${[...wanted, ...Array.from(known, (id) => `^${id}`)].join("\n")}\n`;
+  const input = rangeInput(wanted, known);
   const format = "--format=%H%n%P%n%an%n%ae%n%at%n%aD%n%s%n%B";
   const records = git(["log", "--stdin", "-z", "--topo-order", "--reverse", format, ...options], { input }).split("\0");
   return records.filter(Boolean).map((record) => {
@@ -66,9 +75,10 @@ export interface BlobChange {
   path: BytePath;
   before: Blob | undefined;
   after: Blob | undefined;
+  isSubmodule: boolean;
 }
 
-/** What each commit changes against its first parent, by commit id. Submodules are left out. */
+/** What each commit changes against its first parent, by commit id. A submodule has no blob. */
 export function changesOf(git: Git, commits: readonly CommitInfo[]): Map<string, BlobChange[]> {
   const input = commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(" ")}\n`).join("");
   const fields = git(["diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames"], { input }).split("\0");
@@ -79,8 +89,13 @@ export function changesOf(git: Git, commits: readonly CommitInfo[]): Map<string,
     const field = fields[at] as string;
     if (field.startsWith(":")) {
       const [oldMode, newMode, oldId, newId] = field.slice(1).split(" ");
-      const change = { path: fields[++at] as BytePath, before: blob(oldMode, oldId), after: blob(newMode, newId) };
-      if (change.before || change.after) current.push(change);
+      const isSubmodule = oldMode === "160000" || newMode === "160000";
+      current.push({
+        path: fields[++at] as BytePath,
+        before: blob(oldMode, oldId),
+        after: blob(newMode, newId),
+        isSubmodule,
+      });
     } else {
       current = [];
       changes.set(field, current);

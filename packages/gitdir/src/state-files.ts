@@ -14,6 +14,7 @@ import {
 } from "@paddock/sys";
 import { copyTree, refuseUnreadable, walk } from "@paddock/tree";
 import { repositoryConfig } from "./config-files.ts";
+import { withoutCredentials } from "./config-for-copy.ts";
 import { copyRefs, makeReadable } from "./refs-files.ts";
 import { type Repository, realPath } from "./repository.ts";
 import { gitIn } from "./run-git.ts";
@@ -31,6 +32,13 @@ const NEVER = /\.lock$|^hooks\/.*\.sample$/;
 /** Whether a real path may be read on a repository's word. */
 export type MayRead = (path: string) => boolean;
 
+/** A reflog holds the command line of `git pull URL`. */
+function dropLogins(gitDir: Folder, path: BytePath): void {
+  const log = readFile(gitDir, path);
+  if (log?.includes("://"))
+    replaceFile(gitDir, path, Buffer.from(withoutCredentials(log.toString("latin1")), "latin1"));
+}
+
 async function copyEntry(gitDir: string, name: string, to: Folder, mayRead: MayRead, leave?: RegExp): Promise<void> {
   // A link here, as tools that share one repository make them, would lead the copy back to the original.
   const real = realPath(join(gitDir, name));
@@ -44,8 +52,9 @@ async function copyEntry(gitDir: string, name: string, to: Folder, mayRead: MayR
   };
   const found = Folder.with(real, (folder) => walk(folder, { choose }));
   makeFolders(to, name);
-  const { skipped } = await copyTree(found.tree, { from: real, to: join(to.path, name) });
+  const { copied, skipped } = await copyTree(found.tree, { from: real, to: join(to.path, name) });
   refuseUnreadable(real, [...found.skipped, ...skipped]);
+  if (name === "logs") for (const path of copied.keys()) dropLogins(to, childPath(name, path));
 }
 
 /**

@@ -5,6 +5,7 @@ export * from "./format/mail.ts";
 export { octalMode, type PatchOptions, patchChunks } from "./format/patch.ts";
 export * from "./format/quote.ts";
 export { keepHeapSmall } from "./memory.ts";
+export * from "./merge/line-counts.ts";
 export * from "./merge/versions.ts";
 export * from "./renames.ts";
 export * from "./summary.ts";

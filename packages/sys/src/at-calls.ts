@@ -20,5 +20,6 @@ export const symlinkat = native("int symlinkat(const char *, int, const char *)"
 export const readlinkat = native("long readlinkat(int, const char *, void *, size_t)");
 export const fchmodat = native("int fchmodat(int, const char *, int, int)");
 export const utimensat = native("int utimensat(int, const char *, void *, int)");
-/** macOS only. */
+// macOS only.
+export const fchflags = native("int fchflags(int, uint32_t)");
 export const fclonefileat = native("int fclonefileat(int, int, const char *, uint32_t)");

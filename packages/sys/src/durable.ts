@@ -1,17 +1,15 @@
-import { fsyncSync } from "node:fs";
-import { checked, isMac, koffi, native } from "./libc.ts";
+import { isMac, koffi, native, systemError } from "./libc.ts";
 
 const syncfs = native("int syncfs(int)");
-const sync = native("void sync()");
+const syncVolume = native("int fsync_volume_np(int, int)");
+const [SYNC_VOLUME_FULLSYNC, SYNC_VOLUME_WAIT] = [1, 2];
 const syncRange = native("int sync_file_range(int, int64_t, int64_t, unsigned int)");
 const [WAIT_BEFORE, WRITE] = [1, 2];
 
 /** Returns once all that was written to the file system of `fd` is on its disk. */
 export function syncFileSystem(fd: number): void {
-  if (!isMac) return void checked(syncfs(fd), "syncfs");
-  sync();
-  // On macOS, Node's fsync also empties the drive's own cache.
-  fsyncSync(fd);
+  const result = isMac ? syncVolume(fd, SYNC_VOLUME_FULLSYNC | SYNC_VOLUME_WAIT) : syncfs(fd);
+  if (result !== 0) throw systemError("syncfs", undefined, result > 0 ? result : undefined);
 }
 
 /**

@@ -76,10 +76,13 @@ export class Folder {
 
   /** Opens a regular file for reading. Anything else fails with ELOOP or ENXIO, and never blocks. */
   openFile(path: BytePath): { fd: number; stat: Stat } {
-    const fd = this.open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
-    const stat = statOpen(fd);
-    if (isFile(stat)) return { fd, stat };
-    closeFd(fd);
+    const fd = at.openat(this.parent(path), this.leaf(path), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW);
+    // That is macOS's word for a socket.
+    if (fd >= 0 || errno() !== os.errno.EOPNOTSUPP) {
+      const stat = statOpen(this.check(fd, "open", path));
+      if (isFile(stat)) return { fd, stat };
+      closeFd(fd);
+    }
     throw systemError("open", this.nameOf(path), os.errno.ENXIO);
   }
 
@@ -88,11 +91,15 @@ export class Folder {
     return this.open(path, O_RDWR | O_CREAT | O_EXCL, mode);
   }
 
-  /** Makes a private file that shares the blocks of `from`, and opens it. Undefined where the file system cannot. */
+  /** Makes a file that shares the blocks of `from`, and opens it. Undefined where the file system cannot. */
   cloneFile(from: number, path: BytePath): number | undefined {
     if (isMac) {
       const made = at.fclonefileat(from, this.parent(path), this.leaf(path), CLONE_NOOWNERCOPY) === 0;
-      return made ? this.open(path, O_RDONLY) : undefined;
+      if (!made) return undefined;
+      const clone = this.open(path, O_RDONLY);
+      // A clone has the original's flags, and one that is locked could be neither changed nor removed.
+      at.fchflags(clone, 0);
+      return clone;
     }
     const fd = this.createFile(path, 0o600);
     if (shareBlocks(from, fd)) return fd;

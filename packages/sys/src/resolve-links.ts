@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { DENIED, MISSING, unless } from "./libc.ts";
+import { DENIED, isMac, MISSING, unless } from "./libc.ts";
 
 export interface Resolved {
   /** Absolute, with no link in it. From the first name that is missing, it goes on as written. */
@@ -30,7 +30,8 @@ export function resolveLinks(path: string): Resolved {
       resolved.path = target.startsWith("/") ? "/" : dirname(next);
       names.unshift(...target.split("/"));
     } else {
-      resolved.path = next;
+      // macOS finds a name in any letter case, and paths are compared as text.
+      resolved.path = (isMac && stat && unless(UNREACHABLE, () => realpathSync.native(next))) || next;
       resolved.exists &&= stat !== undefined && !stat.isSymbolicLink();
     }
   }

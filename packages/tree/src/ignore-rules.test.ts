@@ -12,7 +12,7 @@ const rule = fc
     fc.constantFrom("", "", "!"),
     fc.constantFrom("", "/"),
     fc.array(step, { minLength: 1, maxLength: 3 }),
-    fc.constantFrom("", "", "/", " ", "\r"),
+    fc.constantFrom("", "", "/", " ", "\r", "\r\r"),
   )
   .map(([not, anchor, steps, end]) => not + anchor + steps.join("/") + end);
 const rules = fc.array(rule, { maxLength: 4 }).map((lines) => `${lines.join("\n")}\n`);
@@ -21,7 +21,7 @@ test("what is ignored is what git ignores", async ({ world }) => {
   const project = world.at("proj");
   for (const folder of ["", "a/", "a/a/", "a/b/", "b/", "b/à/"])
     project.write({ [`${folder}c.x`]: "", [`${folder}ab`]: "" });
-  project.write({ "a/a/b": "", à: "" });
+  project.write({ "a/a/b": "", "a\r": "", à: "" });
   await project.git("init", "-q");
   fc.assert(
     fc.property(rules, rules, (top, inner) => {

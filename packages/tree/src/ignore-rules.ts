@@ -11,7 +11,9 @@ export const patternLines = (file: Buffer | undefined): BytePath[] =>
   file
     ?.toString("latin1")
     .replace(/^\xef\xbb\xbf/, "")
-    .split(/\r?\n/) ?? [];
+    .split(/\r?\n/)
+    // macOS names a folder's icon "Icon\r", and the library would trim that.
+    .map((line) => line.replace(/\r$/, "[\r]")) ?? [];
 
 export const readPatternLines = (folder: Folder, path: BytePath): BytePath[] =>
   patternLines(unless(DENIED, () => readFile(folder, path, MAX_RULES_FILE)));

@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { basename } from "node:path";
+import { closeFd, DENIED, MISSING, sleep, unless } from "@paddock/sys";
+
+/** What becomes of standard output. A patch that is "kept" may be applied at any time, or never. */
+export type Reader = { kind: "applies"; pid: number } | { kind: "looks" | "kept" };
+
+const GONE = [...MISSING, ...DENIED, "ESRCH"];
+const VIEWERS = /^(less|more|most|wc|diffstat|delta|bat|lsdiff)$/;
+const ONLY_REPORTS = /^--(check|stat|numstat|summary)$/;
+const LONGEST_WAIT_MS = 60_000;
+
+const targetOf = (pid: string, fd: number) => unless(GONE, () => readlinkSync(`/proc/${pid}/fd/${fd}`));
+const textOf = (pid: string | number, name: string) =>
+  unless(GONE, () => readFileSync(`/proc/${pid}/${name}`, "utf8")) ?? "";
+
+/** Linux shows which process reads a pipe. Elsewhere, every patch counts as kept. */
+export function findReader(): Reader {
+  const pipe = targetOf("self", 1);
+  if (!pipe?.startsWith("pipe:")) return { kind: pipe === "/dev/null" ? "looks" : "kept" };
+  const pid = readdirSync("/proc").findLast((name) => /^\d/.test(name) && targetOf(name, 0) === pipe);
+  if (pid === undefined) return { kind: "kept" };
+  const [program = "", ...args] = textOf(pid, "cmdline").split("\0");
+  if (basename(program) === "git" && args.some((word) => word === "apply" || word === "am")) {
+    const onlyReports = args.some((word) => ONLY_REPORTS.test(word)) && !args.includes("--apply");
+    return onlyReports ? { kind: "looks" } : { kind: "applies", pid: Number(pid) };
+  }
+  const isLast = !/^(pipe|socket):/.test(targetOf(pid, 1) ?? "");
+  const isViewer = VIEWERS.test(basename(program)) && (isLast || basename(program) === "wc");
+  return { kind: isViewer ? "looks" : "kept" };
+}
+
+/**
+ * Ends the output and waits for git, as the shell does anyway. What the source holds right then shows for certain
+ * whether the patch arrived; after the user has edited it, that could only be guessed. False if git goes on for long.
+ */
+export function outlive(pid: number): boolean {
+  closeFd(1);
+  const deadline = performance.now() + LONGEST_WAIT_MS;
+  while (/\) [^ZX] [^)]*$/.test(textOf(pid, "stat"))) {
+    if (performance.now() > deadline) return false;
+    sleep(1);
+  }
+  return true;
+}
