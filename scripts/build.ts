@@ -34,7 +34,7 @@ function build(name: string): void {
     platform: "node",
     target: "node20",
     format: "cjs",
-    external: ["koffi"],
+    alias: { koffi: join(root, "packages/sys/src/koffi-addon.cts") },
     minifySyntax: true,
     write: false,
     metafile: true,

@@ -33,7 +33,7 @@ let patched;
 
 Module.prototype.require = function (name) {
   const koffi = plainRequire.call(this, name);
-  if (name !== "koffi") return koffi;
+  if (!name.endsWith("/koffi.node")) return koffi;
   const libc = koffi.load(null);
   if (DOCKER && !patched) refuseAsDocker({ func: (prototype) => libc.func(prototype), address: koffi.address });
   const func = (prototype) => {

@@ -21,7 +21,7 @@ import { inPlace, namedFolder, type Workplace } from "./workplace.ts";
 
 function inFork(folder: string, source: string, subfolder: string, fork?: Fork): Workplace {
   // The layout of a base is known before the fork is made.
-  const site = fork ?? ({ base: baseOf(folder) } as Fork);
+  const site = { base: baseOf(folder) };
   let cwd = join(folder, subfolder);
   // The fork lacks the folders that git ignores.
   while (fork && !existsSync(cwd)) cwd = dirname(cwd);

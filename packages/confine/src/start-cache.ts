@@ -1,6 +1,5 @@
 import {
   closeSync,
-  existsSync,
   fstatSync,
   mkdirSync,
   openSync,
@@ -14,42 +13,32 @@ import {
 import { dirname, join } from "node:path";
 import { userPath } from "@paddock/sys";
 
-/** What one start has worked out, for the next. */
-export interface StartCache {
-  /** The path of koffi's native part. */
-  addon: string;
-  /** V8's compiled form of the script. */
-  code: Buffer;
-}
-
 /** What is cached gets run, so it lies where no sandbox can write. V8 would notice only a new length of the script. */
 export function cachePathFor(script: string): string {
   const { ino, ctimeMs } = statSync(script);
   return userPath("STATE", "confine", "compiled", `${process.version}-${process.arch}-${ino}-${ctimeMs}`);
 }
 
-export function readStartCache(path: string): StartCache | undefined {
+export function readStartCache(path: string): Buffer | undefined {
   try {
-    const fd = openSync(path, "r");
     // Under sudo, the home may be that of a less trusted user.
-    const bytes = fstatSync(fd).uid === process.geteuid?.() ? readFileSync(fd) : Buffer.alloc(0);
+    const fd = openSync(path, "r");
+    const code = fstatSync(fd).uid === process.geteuid?.() ? readFileSync(fd) : undefined;
     closeSync(fd);
-    const end = bytes.indexOf(0);
-    const addon = bytes.toString("utf8", 0, Math.max(end, 0));
-    return existsSync(addon) ? { addon, code: bytes.subarray(end + 1) } : undefined;
+    return code;
   } catch {
     return undefined;
   }
 }
 
-export function writeStartCache(path: string, { addon, code }: StartCache): void {
+export function writeStartCache(path: string, code: Buffer): void {
   const folder = dirname(path);
   const temporary = `${path}.${process.pid}`;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // Each version of Node that the user switches between has a file. Only those of this one are out of date.
     for (const name of readdirSync(folder)) if (name.startsWith(`${process.version}-`)) rmSync(join(folder, name));
-    writeFileSync(temporary, Buffer.concat([Buffer.from(`${addon}\0`), code]), { mode: 0o600, flush: true });
+    writeFileSync(temporary, code, { mode: 0o600, flush: true });
     renameSync(temporary, path);
   } catch {
     // The next start is slower, and no worse.

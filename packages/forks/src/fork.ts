@@ -149,7 +149,7 @@ export function holdFork(fork: Fork): () => void {
 export const claimFork = (fork: Fork): boolean => tryLock(fork.baseFolder.fd, "exclusive");
 
 /** The home of the sandboxes that run in this fork. */
-export const homeOf = (fork: Fork): string => join(fork.base, IN_BASE.home);
+export const homeOf = (fork: Pick<Fork, "base">): string => join(fork.base, IN_BASE.home);
 
 /** The git objects that the fork borrows. A sandbox must read them and must not write there. */
-export const historyOf = (fork: Fork): string => join(fork.base, IN_BASE.history);
+export const historyOf = (fork: Pick<Fork, "base">): string => join(fork.base, IN_BASE.history);

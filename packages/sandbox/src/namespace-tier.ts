@@ -45,7 +45,7 @@ function prepare(bwrap: string, abi: number, policy: Policy, pin?: Layout["pin"]
     ...(isRoot ? ["--cap-add", "CAP_SYS_ADMIN"] : []),
     ...mountArguments({ rules, links: policy.links, privateFolders, isRoot, pin }),
     ...["--ro-bind", script, STAGE.script, "--ro-bind", addon, STAGE.addon, "--chdir", "/"],
-    ...["--", process.execPath, STAGE.script, STAGE.addon],
+    ...["--", process.execPath, STAGE.script],
   ];
   const streams = outsideStreams(policy);
   const hasOutsideStream = streams.some(({ kind }) => kind === "file");

@@ -37,8 +37,7 @@ function withTemporary(policy: Policy, path: string): Policy {
 
 /** For hosts without user namespaces: Landlock, and confine itself for the calls that Landlock does not cover. */
 export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
-  const { script, addon } = stageFiles();
-  const claimStage = startStageEarly([process.execPath, script, addon]);
+  const claimStage = startStageEarly([process.execPath, stageFiles().script]);
   const dutiesNow = () => dutiesIn({ abi, sharesHost: true, hasOutsideStream: false, canBorrowDescriptors });
   return {
     name: "supervisor",

@@ -14,15 +14,6 @@ const PR_SET_DUMPABLE = 4;
 const CLOSE_RANGE_CLOEXEC = 4;
 const F_SETFD = 2;
 
-/** koffi's loader takes five times as long as its addon, and would need all of its package inside the sandbox. */
-function useAddon(path: string): void {
-  const addon = { exports: {} };
-  process.dlopen(addon, path);
-  const main = require.main as NodeJS.Module;
-  const load = main.require.bind(main);
-  main.require = (name: string) => (name === "koffi" ? addon.exports : load(name));
-}
-
 /** Skips Node's own exit, which takes time and puts the terminal's settings back. */
 const exit = () => syscall("exit_group", 0) as never;
 
@@ -68,7 +59,6 @@ function run(): void {
   else findAndStart(plan, exec);
 }
 
-useAddon(process.argv[2] ?? "");
 try {
   run();
 } catch (error) {
