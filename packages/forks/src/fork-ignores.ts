@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Failure } from "@paddock/cli";
 import { hashOf, type Index, ignoreRulesWith, readConfig, readIndex } from "@paddock/gitdir";
-import { type BytePath, DENIED, hasCode, MISSING } from "@paddock/sys";
+import { DENIED, hasCode, MISSING } from "@paddock/sys";
 import { type IsIgnored, readPatternLines } from "@paddock/tree";
 import type { Fork } from "./fork.ts";
 import { dotGit, historyPath, START } from "./history.ts";
@@ -29,13 +29,15 @@ export function ignoredInFork(fork: Fork): IsIgnored {
   const byRules = ignoreRulesWith(fork.root, fork.record.ignores, (path) =>
     repositories.has(path) ? readPatternLines(fork.root, `${dotGit({ path })}/info/exclude`) : undefined,
   );
-  const trackings = new Map<BytePath, Tracking>();
-
-  function trackingAt(folder: BytePath): Tracking | undefined {
-    const repository = repositories.get(folder);
-    if (repository && !trackings.has(folder)) trackings.set(folder, { index: forkIndex(fork, repository) });
-    return trackings.get(folder);
-  }
-
-  return (path, isFolder) => byRules(path, isFolder) && !isTracked(trackingAt, path, isFolder);
+  const trackings = fork.record.repositories.map((repository): Tracking => {
+    let read: { index: Index | undefined } | undefined;
+    return {
+      path: repository.path,
+      get index() {
+        read ??= { index: forkIndex(fork, repository) };
+        return read.index;
+      },
+    };
+  });
+  return (path, isFolder) => byRules(path, isFolder) && !isTracked(trackings, path, isFolder);
 }

@@ -41,11 +41,14 @@ export interface Selection {
 
 export function selectFiles(source: Folder, options: SelectOptions, trust: Trust): Selection {
   const repositories = new Map<BytePath, FoundRepository>();
+  const inOrder: FoundRepository[] = [];
   const trusted = (repository: Repository | undefined) =>
     repository && trust.mayRead(repository.gitDir) && trust.mayRead(repository.commonDir) ? repository : undefined;
   const add = (path: BytePath, repository: Repository, prefix: BytePath) => {
     const index = Folder.with(repository.gitDir, (gitDir) => readIndex(gitDir, hashOf(repositoryConfig(repository))));
-    repositories.set(path, { path, repository, index, prefix });
+    const found = { path, repository, index, prefix };
+    repositories.set(path, found);
+    inOrder.push(found);
   };
 
   const top = trusted(findRepository(source.path));
@@ -55,7 +58,6 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
     const found = repositories.get(folder);
     return found && !found.prefix ? excludesOf(found.repository) : undefined;
   });
-  const trackingAt = (folder: BytePath) => repositories.get(folder);
   const includes = includesOf(source, options.include ?? [], trust.mayRead);
   const ignored: BytePath[] = [];
   const searched = new Set<BytePath>();
@@ -76,7 +78,7 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
     choose(path, stat) {
       if (lastName(path) === ".git") return false;
       const folder = isFolder(stat);
-      if (options.noIgnore || isTracked(trackingAt, path, folder) || !isIgnored(path, folder)) return true;
+      if (options.noIgnore || isTracked(inOrder, path, folder) || !isIgnored(path, folder)) return true;
       if (includes.wants(path, folder)) return true;
       if (!searched.has(parentPath(path))) ignored.push(folder ? `${path}/` : path);
       if (folder && includes.mayBeIn(path)) searched.add(path);
@@ -86,9 +88,9 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
   dropFruitless(tree, searched);
   return {
     tree,
-    repositories: [...repositories.values()],
+    repositories: inOrder,
     ignores,
-    isTracked: (path) => isTracked(trackingAt, path, false),
+    isTracked: (path) => isTracked(inOrder, path, false),
     ignored,
     skipped: [...skipped.filter(({ path }) => !searched.has(path)), ...broken],
   };

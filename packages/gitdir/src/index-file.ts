@@ -12,6 +12,8 @@ export interface Index {
   offsets: number[];
   /** In a split index, the paths that the shared part adds. */
   sharedPaths: BytePath[];
+  /** The entry that `tracks` expects to be asked about next. */
+  next: number;
 }
 
 const STAT_LENGTH = 40;
@@ -62,6 +64,7 @@ export function readIndex(gitDir: Folder, hash: Index["hash"]): Index | undefine
       mtime,
       paths,
       offsets,
+      next: 0,
       sharedPaths: sharedBytes ? parseEntries(sharedBytes, hash).paths : [],
     };
   } catch (error) {
@@ -115,19 +118,25 @@ export function indexForCopy(
   return bytes;
 }
 
-function firstFrom(sorted: readonly BytePath[], path: BytePath): BytePath | undefined {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
+function placeOf(sorted: readonly BytePath[], path: BytePath): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
     const middle = (low + high) >>> 1;
     if ((sorted[middle] as BytePath) < path) low = middle + 1;
     else high = middle;
   }
-  return sorted[low];
+  return low;
 }
 
 /** Whether git tracks this path or, for a folder, anything below it. */
 export function tracks(index: Index, path: BytePath, isFolder: boolean): boolean {
-  const within = (sorted: BytePath[]) =>
-    firstFrom(sorted, path) === path || (isFolder && firstFrom(sorted, `${path}/`)?.startsWith(`${path}/`) === true);
-  return within(index.paths) || within(index.sharedPaths);
+  // A walk meets files in nearly the order of the index.
+  if (index.paths[index.next] !== path) index.next = placeOf(index.paths, path);
+  if (index.paths[index.next] === path) {
+    index.next++;
+    return true;
+  }
+  const hasBelow = (sorted: BytePath[]) => sorted[placeOf(sorted, `${path}/`)]?.startsWith(`${path}/`) === true;
+  const { paths, sharedPaths } = index;
+  return sharedPaths[placeOf(sharedPaths, path)] === path || (isFolder && (hasBelow(paths) || hasBelow(sharedPaths)));
 }

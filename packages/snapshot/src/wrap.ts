@@ -1,7 +1,6 @@
 import { constants } from "node:os";
-import { count, type ExitStatus, endAs, Failure, notice, withProgress } from "@paddock/cli";
+import { count, type ExitStatus, endAs, Failure, notice, runChild, withProgress } from "@paddock/cli";
 import { checkPlace, type Place, repeatSnapshots, type Settings, type Taken, takeApart } from "@paddock/store";
-import { runChild } from "./child.ts";
 import { roundNotices, type Schedule } from "./loop.ts";
 import { type Notice, sayWaiting, tell } from "./notices.ts";
 
@@ -45,6 +44,8 @@ export async function wrap(
     notice(`the state before is ${first.path}`);
   }
 
+  // Neither a closed terminal nor one Ctrl-C too many, meant for the command, may end a round that is under way.
+  for (const signal of ["SIGHUP", "SIGINT", "SIGQUIT"]) process.on(signal, () => {});
   const stop = new AbortController();
   const running = runChild(commandLine).finally(() => stop.abort());
   const rounds = repeatSnapshots(place, settings, {
@@ -58,7 +59,6 @@ export async function wrap(
   await rounds;
 
   const failuresMeanwhile = failures;
-  // A closed terminal is no reason to go without the last snapshot.
   const last = await roundInSight(place, settings, ["SIGINT", "SIGTERM"]);
   if (typeof last !== "number") hold(last);
   if (failuresMeanwhile > 0) notice(`${count(failuresMeanwhile, "round")} failed while the command ran`);

@@ -31,9 +31,12 @@ export function native<Result = number>(prototype: string): NativeCall<Result> {
 /** The error number that the last foreign call on this thread left. */
 export const errno = (): number => load().koffi.errno();
 
+let errors: ReturnType<typeof getSystemErrorMap> | undefined;
+
 /** An error shaped like those of `node:fs`, so that callers treat both alike. */
 export function systemError(syscall: string, path?: string, number = errno()): NodeJS.ErrnoException {
-  const [code, text] = getSystemErrorMap().get(-number) ?? [`errno ${number}`, `system error ${number}`];
+  errors ??= getSystemErrorMap();
+  const [code, text] = errors.get(-number) ?? [`errno ${number}`, `system error ${number}`];
   return Object.assign(new Error(`${code}: ${text}, ${syscall}`), { code, errno: -number, syscall, path });
 }
 

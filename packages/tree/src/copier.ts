@@ -149,15 +149,17 @@ export class Copier {
     const copied = this.begin(path, source);
     const hash = this.newHash();
     const clone = this.clone(from, source, path);
-    return withFd(clone ?? this.to.createFile(path, 0o600), (to) => {
+    // The copy is ours, so it must not run as us where the original ran as someone else.
+    const mode = source.mode & (source.owner === this.user ? 0o7777 : 0o7777 & ~SET_ID);
+    return withFd(clone ?? this.to.createFile(path, mode & 0o777), (to) => {
       if (clone === undefined) copied.size = pour(from, source, { to, pack: this.pack, hash, onBytes: this.onBytes });
       else this.readClone(clone, copied, hash);
       const after = statOpen(from);
       copied.unsteady = after.ctime !== source.ctime || after.size !== source.size || copied.size !== source.size;
-      // The copy is ours, so it must not run as us where the original ran as someone else.
-      const mode = source.mode & (source.owner === this.user ? 0o7777 : 0o7777 & ~SET_ID);
-      unless(this.tolerated, () => fchmodSync(to, mode));
       setOpenTime(to, source);
+      const copy = statOpen(to);
+      if ((copy.mode & 0o7777) === mode) return finish(copied, copy, hash);
+      unless(this.tolerated, () => fchmodSync(to, mode));
       return finish(copied, statOpen(to), hash);
     });
   }
