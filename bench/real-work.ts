@@ -39,7 +39,7 @@ for (const { name, via, limit } of tiers) {
     cwd: join(scratch, "web"),
     ours: { name: "confine", script: `${via} confine -d . ${JOB}`, before, after },
     peers: [{ name: "unconfined", script: `${via} ${JOB}`, before, after, target: Math.ceil(1000 / limit) / 1000 }],
-    runs: 7,
+    runs: 5,
   });
 }
 sh(scratch, "rm -rf web");

@@ -33,5 +33,5 @@ compare(
 
 if (sizes("large").length > 0) {
   compare("fsdiff, a new 300 MB binary file", 1, "mkdir old new; head -c 300M /dev/urandom >new/f");
-  compare("fsdiff, Linux 6.1 to 6.12", 3, 'ln -s "$1" old; ln -s "$2" new', linuxSource("6.1"), linuxSource("6.12"));
+  compare("fsdiff, Linux 6.1 to 6.12", 1, 'ln -s "$1" old; ln -s "$2" new', linuxSource("6.1"), linuxSource("6.12"));
 }

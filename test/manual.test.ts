@@ -26,7 +26,12 @@ describe.for(commands)("%s", (name) => {
     const { stdout } = await world.run(name, "--help");
     for (const option of await optionsOf()) {
       expect(stdout).toContain(`--${option}`);
-      expect(page.match(/^\.It Fl .*/gm).join(" ").split(" ")).toContain(`-${option}`);
+      expect(
+        page
+          .match(/^\.It Fl .*/gm)
+          .join(" ")
+          .split(" "),
+      ).toContain(`-${option}`);
     }
     expect(page.match(/(?<=^\.Sh ).*/gm)).toEqual(expect.arrayContaining(SECTIONS));
   });
