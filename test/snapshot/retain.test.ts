@@ -95,3 +95,10 @@ test("a snapshot taken in the middle of a wipe is not mistaken for the one befor
   await source.sh("rm -r a; snapshot; rm -r b; snapshot; rm -r src README.md; snapshot --keep 1");
   expect((await source.snapshot("path", "before-wipe")).stdout).toBe(whole.path);
 });
+
+test("a download that is larger than --max-size does not cost the history", async ({ source }) => {
+  const good = await source.take("--max-size", "1M");
+  source.write({ "README.md": "ruined\n", large: randomBytes(2 ** 21) });
+  expect((await source.snapshot()).stderr).toContain("more than --max-size");
+  expect(good.read("README.md")).toBe("# proj\n");
+});

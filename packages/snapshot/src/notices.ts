@@ -41,7 +41,9 @@ export function interruptedNotices(place: Place, journal: Journal | undefined): 
 
 export function prunedNotices({ excess, stuck }: Pruned): Notice[] {
   const notices = stuck.map((message): Notice => [`cannot delete ${message}`]);
-  if (excess > 0) notices.push([`the snapshots that must be kept take ${formatSize(excess)} more than --max-size`]);
+  if (excess > 0) {
+    notices.push([`the store takes ${formatSize(excess)} more than --max-size, which what must be kept exceeds alone`]);
+  }
   return notices;
 }
 

@@ -15,7 +15,7 @@ import { isPinned } from "./wipes.ts";
 export interface Pruned {
   removed: { name: string; path: string }[];
   freed: number;
-  /** The bytes by which what must be kept exceeds the store's limit. */
+  /** The bytes by which what is kept exceeds the store's limit. */
   excess: number;
   /** Why something could not be deleted. The next run tries again. */
   stuck: string[];

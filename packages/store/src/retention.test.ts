@@ -100,7 +100,8 @@ test("the sums of space are those of the copies, whichever snapshots have been d
         const dropped = chooseToDrop(all, { keep: 100, method: "thin", maxSize });
         const kept = all.filter((one) => !dropped.includes(one));
         expect(kept.at(-1)).toBe(all.at(-1));
-        if (kept.length > 1) expect(sizeOf(kept)).toBeLessThanOrEqual(maxSize);
+        const newest = sizeOf(all.slice(-1));
+        expect(sizeOf(kept)).toBeLessThanOrEqual(newest > maxSize ? newest + maxSize : maxSize);
         if (sizeOf(all) <= maxSize) expect(dropped).toEqual([]);
       },
     ),

@@ -45,14 +45,17 @@ export function chooseToDrop<C extends Candidate>(
   while (counted.length > keep) dropOne();
   if (maxSize !== null) {
     let size = totalSpace(all.filter(stays));
+    // Where no deletion can meet the limit, one large download must not cost all history for nothing.
+    const fixed = totalSpace(all.filter((one) => one.pinned || one === all.at(-1)));
+    const limit = fixed > maxSize ? fixed + maxSize : maxSize;
     const forSize: C[] = [];
-    while (size > maxSize && counted.length > 1) {
+    while (size > limit && counted.length > 1) {
       forSize.unshift(dropOne());
       size -= worth(forSize[0] as C);
     }
     // One large file may have been the trouble, and then most of those that went before it were none.
     for (const one of forSize) {
-      if (size + worth(one) > maxSize) continue;
+      if (size + worth(one) > limit) continue;
       size += worth(one);
       dropped.delete(one);
     }
