@@ -198,3 +198,9 @@ test("a file whose only copy is damaged is saved again before it is overwritten"
   await source.snapshot("restore", "latest");
   expect(source.read("README.md")).toBe("precious");
 });
+
+test("--into the source itself only fills in what is missing", async ({ source }) => {
+  await source.sh("snapshot; rm src/lib.js; echo edited > README.md; echo new > new");
+  expect((await source.attempt("restore", "latest", "--into", ".")).exitCode).toBe(1);
+  expect(["src/lib.js", "README.md", "new"].map((path) => source.read(path))).toEqual(["two\n", "edited\n", "new\n"]);
+});

@@ -118,9 +118,8 @@ function snapshotFor(store: Store, { when, paths = [], into }: RestoreOptions): 
 }
 
 /** Makes the source, or some paths of it, as a snapshot has them. It saves the present state first, and never prunes. */
-export const restoreSnapshot = (place: Place, given: RestoreOptions): Promise<Restored> =>
+export const restoreSnapshot = (place: Place, options: RestoreOptions): Promise<Restored> =>
   Store.with(place, (store) => {
-    const options = { ...given, into: given.into === place.source ? undefined : given.into };
     if (options.into && isWithin(options.into, place.store)) throw new Failure(options.into, "is inside the store");
     async function restore(): Promise<Restored> {
       const snapshot = snapshotFor(store, options);
