@@ -102,3 +102,16 @@ test("a download that is larger than --max-size does not cost the history", asyn
   expect((await source.snapshot()).stderr).toContain("more than --max-size");
   expect(good.read("README.md")).toBe("# proj\n");
 });
+
+test("a repository that is deleted and made anew is a wipe, though it looks intact", async ({ source }) => {
+  await source.git("init", "-q");
+  await source.commit();
+  source.write({ "README.md": "more\n" });
+  await source.commit();
+  const good = await source.take("--keep", "1");
+  await source.sh("rm -rf .git; git init -q");
+  await source.commit();
+  expect((await source.snapshot()).stderr).toContain("mass deletion");
+  await source.snapshot("restore", "before-wipe", ".git");
+  expect(exactly(`${source.path}/.git`)).toEqual(exactly(`${good.path}/.git`));
+});

@@ -18,7 +18,7 @@ export interface Wipe {
 
 export interface Loss {
   lost: number;
-  /** Whether the project's repository went, or every last file. */
+  /** Whether the project's repository went or was replaced, or every last file. */
   isGrave: boolean;
 }
 
@@ -32,14 +32,18 @@ export const isWork = (path: BytePath): boolean =>
 export function lossIn(changes: Iterable<[BytePath, State, State]>): Loss {
   const key = ({ size, mtime }: NonNullable<State>) => `${size} ${mtime}`;
   const [left, arrived] = [[] as string[], new Set<string>()];
-  let isGrave = false;
+  let [isGrave, isMadeAnew, hasLostObjects] = [false, false, false];
   for (const [path, before, after] of changes) {
     const [was, now] = [before, after].map((state) => (state && !isFolder(state) ? state : undefined));
     if (now && !was && isWork(path)) arrived.add(key(now));
+    // Git writes this file only when it makes a repository, and packing alone also deletes objects.
+    if (was && path === ".git/description") isMadeAnew = now?.mtime !== was.mtime;
     if (!was || (now && (now.size > 0 || was.size === 0))) continue;
     if (isWork(path)) left.push(key(was));
     isGrave ||= path === ".git/HEAD";
+    hasLostObjects ||= path.startsWith(".git/objects/");
   }
+  isGrave ||= isMadeAnew && hasLostObjects;
   // A file that is moved keeps its size and time.
   return { lost: left.filter((file) => !arrived.has(file)).length, isGrave };
 }
