@@ -115,3 +115,16 @@ test("a repository that is deleted and made anew is a wipe, though it looks inta
   await source.snapshot("restore", "before-wipe", ".git");
   expect(exactly(`${source.path}/.git`)).toEqual(exactly(`${good.path}/.git`));
 });
+
+test("what a restore removes does not turn before-wipe into the ruined state", async ({ source }) => {
+  const good = await source.take();
+  const beforeWipe = async () => (await source.snapshot("path", "before-wipe")).stdout;
+  await source.sh("rm -r src README.md");
+  source.write(manyFiles("junk", 20));
+  await source.snapshot("restore", "before-wipe");
+  expect(await beforeWipe()).toBe(good.path);
+  const mended = await source.take();
+  expect(await beforeWipe()).toBe(good.path);
+  await source.sh("rm -r src README.md");
+  expect(await beforeWipe()).toBe(mended.path);
+});

@@ -73,7 +73,7 @@ async function commit(store: Store, earlier: Recorded[], job: Job): Promise<Part
     overhead: pages + (folders + 3) * BLOCK,
     held,
   });
-  const found = findWipe(earlier, loss, Math.max(Date.now(), earlier.at(-1)?.time ?? 0));
+  const found = findWipe(store, earlier, loss, Math.max(Date.now(), earlier.at(-1)?.time ?? 0));
   if (found) for (const one of found.kept) writeState(root, about(one.name, WIPE_FILE), FORMAT, found.wipe);
   if (!base) saveScrub(store);
   syncFileSystem(root.fd);

@@ -2,6 +2,7 @@ import { type BytePath, unless } from "@paddock/sys";
 import { about } from "./catalog.ts";
 import { CANNOT_WRITE, type Store, tryReadState } from "./store.ts";
 import { HIDDEN } from "./store-file.ts";
+import type { Loss } from "./wipes.ts";
 
 const JOURNAL = `${HIDDEN}/restoring.json`;
 const UNDO_FILE = "undo.json";
@@ -28,13 +29,24 @@ export function readJournal(store: Store): Journal | undefined {
   return journal && isRecent(journal) ? journal : undefined;
 }
 
-/** Keeps a snapshot for a day, since it may hold the only copy of what a restore overwrites. */
-export function markAsUndo(store: Store, name: string): void {
-  unless(CANNOT_WRITE, () => store.save(about(name, UNDO_FILE), { time: Date.now() }));
+/** What is noted on the snapshot of the state that a restore began from. */
+export interface Undo {
+  time: number;
+  /** The snapshot that was restored, and what that took from the source. */
+  restored?: string;
+  loss?: Loss;
 }
 
-export function isUndo({ root }: Store, name: string): boolean {
-  const mark = root.stat(about(name, UNDO_FILE)) && tryReadState<{ time: number }>(root, about(name, UNDO_FILE));
+/** Keeps a snapshot for a day, since it may hold the only copy of what a restore overwrites. */
+export function markAsUndo(store: Store, name: string, undo: Omit<Undo, "time">): void {
+  unless(CANNOT_WRITE, () => store.save(about(name, UNDO_FILE), { time: Date.now(), ...undo }));
+}
+
+export const readUndo = ({ root }: Store, name: string): Undo | undefined =>
+  root.stat(about(name, UNDO_FILE)) && tryReadState<Undo>(root, about(name, UNDO_FILE));
+
+export function isUndo(store: Store, name: string): boolean {
+  const mark = readUndo(store, name);
   return mark !== undefined && isRecent(mark);
 }
 

@@ -1,9 +1,10 @@
 import { type BytePath, type Folder, isFolder, isWithin, type Stat, toText, typeOf } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
-import { damageTo, sameAt } from "./contents.ts";
+import { damageTo, ifReadable, sameAt } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
 import { isIntact, repositoryOf } from "./repositories.ts";
 import { attempt } from "./scan.ts";
+import { type Loss, lossIn } from "./wipes.ts";
 
 /** "adjust" changes only a mode or a time. */
 export interface Step {
@@ -115,3 +116,7 @@ export function planRestore(goal: Goal): Plan {
   }
   return plan;
 }
+
+/** What a plan that is not yet carried out takes from its target. */
+export const lossBy = ({ steps }: Plan, { target, wanted }: Goal): Loss =>
+  lossIn(steps.map(({ path }) => [path, ifReadable(() => target?.stat(path)), wanted.get(path)]));

@@ -8,7 +8,7 @@ import { sweep } from "./prune.ts";
 import { entriesOf } from "./reading.ts";
 import { repositoryOf } from "./repositories.ts";
 import { removeUnfinished, reopenFolders } from "./restore-ground.ts";
-import { type Goal, type Left, type Plan, planRestore, type Step } from "./restore-plan.ts";
+import { type Goal, type Left, lossBy, type Plan, planRestore, type Step } from "./restore-plan.ts";
 import { readPresent } from "./restore-present.ts";
 import { applyPlan } from "./restore-steps.ts";
 import { CANNOT_WRITE, openSource, type Place, Store } from "./store.ts";
@@ -86,7 +86,7 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
       writeJournal(store, journal);
       const { holder, wasFull = false } = target ? await savePresent(store, target, plan, options) : {};
       saved = holder === undefined ? undefined : store.root.openFolder(holder);
-      if (holder !== undefined) markAsUndo(store, holder);
+      if (holder !== undefined) markAsUndo(store, holder, { restored: name, loss: lossBy(plan, goal) });
       Object.assign(restored, { wasFull, undo: undo ?? (wasFull ? undefined : holder) });
       const repositories = new Set([...goal.halfRestored, ...steps.flatMap((step) => repositoryOf(step.path) ?? [])]);
       writeJournal(store, { ...journal, undo: restored.undo, repositories: [...repositories] });

@@ -35,7 +35,7 @@ function beforeWipe(store: Store, snapshots: Snapshot[], now: number): Snapshot 
   const last = recorded.at(-1);
   const wipes = recorded.flatMap(({ wipe }) => wipe ?? []);
   try {
-    const unseen = last && findWipe(recorded, lossSince(store, last), now);
+    const unseen = last && findWipe(store, recorded, lossSince(store, last), now);
     if (unseen) wipes.push(unseen.wipe);
   } catch (error) {
     if (!(error instanceof DamagedManifest)) throw error;

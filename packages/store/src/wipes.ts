@@ -1,6 +1,8 @@
 import { type BytePath, isFolder } from "@paddock/sys";
 import { isRegenerated } from "@paddock/tree";
 import type { Recorded, Snapshot } from "./catalog.ts";
+import { readUndo } from "./journal.ts";
+import type { Store } from "./store.ts";
 
 const HOUR = 3_600_000;
 export const WIPE_KEPT_DAYS = 30;
@@ -14,6 +16,8 @@ export interface Wipe {
   /** How many files of work went, of how many. None, where only a repository did. */
   lost: number;
   of: number;
+  /** It was a restore that removed them, so the state before is not the one to go back to. */
+  byRestore?: true;
 }
 
 export interface Loss {
@@ -55,21 +59,23 @@ const isMass = (lost: number, of: number): boolean =>
  * Whether a loss since the last of `earlier` is a wipe, and if so which snapshots to keep for it.
  * A snapshot can fall in the middle of a deletion, so the losses of the hour before count too.
  */
-export function findWipe(earlier: readonly Recorded[], loss: Loss, now: number) {
+export function findWipe(store: Store, earlier: readonly Recorded[], loss: Loss, now: number) {
   let first = earlier.length - 1;
   let { lost } = loss;
   const of = () => earlier[first]?.record.work ?? 0;
   const isWipeAlone = loss.isGrave || isMass(lost, of());
   if (first < 0 || !(isWipeAlone || (lost > 0 && lost * 10 >= of()))) return undefined;
-  for (; first > 0; first--) {
+  const meant = readUndo(store, (earlier[first] as Recorded).name)?.loss;
+  const byRestore = meant !== undefined && lost <= meant.lost && (meant.isGrave || !loss.isGrave);
+  for (; first > 0 && !byRestore; first--) {
     const [before, step] = earlier.slice(first - 1) as [Recorded, Recorded];
-    if (now - step.time > HOUR || step.record.work > before.record.work * 0.9) break;
+    if (now - step.time > HOUR || step.record.work > before.record.work * 0.9 || readUndo(store, before.name)) break;
     lost += step.record.lost;
   }
   if (!isWipeAlone && !isMass(lost, of())) return undefined;
   const kept = earlier.slice(first);
   const wipe: Wipe = { time: now, before: (kept[0] as Recorded).name, lost: Math.min(lost, of()), of: of() };
-  return { wipe, kept };
+  return { wipe: { ...wipe, ...(byRestore && { byRestore }) }, kept };
 }
 
 export const isPinned = ({ wipe }: Snapshot, now: number): boolean =>
@@ -78,6 +84,8 @@ export const isPinned = ({ wipe }: Snapshot, now: number): boolean =>
 const isOfScraps = (wipe: Wipe, last: Wipe): boolean =>
   wipe.of * 10 <= last.of && (wipe.of < 10 || wipe.time - last.time < 24 * HOUR);
 
-/** The last of some wipes. Deleting the scraps that one left, or that were made since, is no new one. */
+const isAftermath = (wipe: Wipe, last: Wipe): boolean => !last.byRestore && (wipe.byRestore || isOfScraps(wipe, last));
+
+/** The last of some wipes. Deleting the scraps that one left, or that were made since, is no new one, nor is a restore. */
 export const lastWipe = (wipes: readonly Wipe[]): Wipe | undefined =>
-  wipes.reduce<Wipe | undefined>((last, wipe) => (last && isOfScraps(wipe, last) ? last : wipe), undefined);
+  wipes.reduce<Wipe | undefined>((last, wipe) => (last && isAftermath(wipe, last) ? last : wipe), undefined);
