@@ -204,3 +204,16 @@ test("--into the source itself only fills in what is missing", async ({ source }
   expect((await source.attempt("restore", "latest", "--into", ".")).exitCode).toBe(1);
   expect(["src/lib.js", "README.md", "new"].map((path) => source.read(path))).toEqual(["two\n", "edited\n", "new\n"]);
 });
+
+test("a second restore of `latest` names the snapshot that the first one meant", async ({ source }) => {
+  const good = await source.take();
+  await source.sh("echo ruined | tee src/main.js src/lib.js; snapshot restore latest src/main.js");
+  expect((await source.snapshot("restore", "latest", "src/lib.js")).stderr).toContain(`that one is ${good.name}`);
+});
+
+test("work that was saved between a small deletion and a wipe is pointed out", async ({ source }) => {
+  await source.sh("snapshot; rm src/lib.js; echo work > src/main.js");
+  const between = await source.take();
+  await source.sh("rm -r ./*");
+  expect((await source.snapshot("restore", "before-wipe")).stderr).toContain(`that one is ${between.name}`);
+});

@@ -44,6 +44,11 @@ const LEFT: Record<Left["reason"], [string, string]> = {
   failed: ["not restored", "mend that first"],
 };
 
+const OTHER: Record<NonNullable<Restored["other"]>["reason"], string> = {
+  restored: "`latest` is now the state before the last restore, not the snapshot that was restored",
+  "newer work": "a later snapshot lacks some of these files, but holds newer work",
+};
+
 const stepLine = ({ action, path, isFolder }: Step): string =>
   `${action.padEnd(7)} ${printable(toText(path) || ".")}${isFolder ? "/" : ""}\n`;
 
@@ -68,11 +73,12 @@ function outcomeNotice({ snapshot, target, steps, left }: Restored, isDryRun: bo
 }
 
 function afterNotices(place: Place, restored: Restored, paths: string[]): Notice[] {
-  const { snapshot, spared, undo, wasFull, wasChecked, steps } = restored;
+  const { snapshot, spared, undo, wasFull, wasChecked, steps, other } = restored;
   const notices = spared.slice(0, 5).map((git): Notice => {
     const step = `restore it too with ${commandFor(place, "restore", snapshot.name, ...wordsFor([git]))}`;
     return [`left ${toText(git)} alone, since it looks intact`, ...(spared.length === 1 ? [step] : [])];
   });
+  if (other) notices.push([OTHER[other.reason], `that one is ${other.name}`]);
   if (!wasChecked) notices.push([`${snapshot.name} has no recorded hashes, so its files were not checked`]);
   if (wasFull)
     notices.push(["the store has no room to save the present state, so only what it already holds was overwritten"]);

@@ -4,6 +4,7 @@ import { type BytePath, Folder, isWithin, syncFileSystem, toText, unless } from 
 import { addSnapshot } from "./add.ts";
 import { isRecorded, justPruned, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
 import { clearJournal, type Journal, markAsUndo, readJournal, writeJournal } from "./journal.ts";
+import { type OtherChoice, otherChoice } from "./other-choice.ts";
 import { sweep } from "./prune.ts";
 import { entriesOf } from "./reading.ts";
 import { repositoryOf } from "./repositories.ts";
@@ -36,6 +37,7 @@ export interface Restored {
   undo?: string | undefined;
   /** The store had no room for that snapshot. */
   wasFull?: boolean;
+  other?: OtherChoice | undefined;
 }
 
 /** Saves what a plan would destroy, and returns the snapshot that holds it. A full store offers its latest. */
@@ -125,7 +127,7 @@ export const restoreSnapshot = (place: Place, options: RestoreOptions): Promise<
       const snapshot = snapshotFor(store, options);
       const restored = await whileHeld(store, snapshot, (from) => restoreFrom(store, snapshot, from, options));
       if (!restored) throw justPruned(snapshot);
-      return restored;
+      return { ...restored, other: otherChoice(store, options.when, snapshot) };
     }
     return options.into || options.dryRun ? restore() : store.locked(restore, options.onWait);
   });
