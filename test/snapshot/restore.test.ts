@@ -95,7 +95,7 @@ test("an intact .git is left alone unless it is named", async ({ source }) => {
   expect(await source.git("log", "--format=%s")).toBe("First");
 });
 
-test.for(["rm -rf .git", "rm .git/HEAD", "rm -rf .git/objects/*", "rm -rf .git; git init -q"])(
+test.for(["rm -rf .git", "rm .git/HEAD", "rm -rf .git/objects/*", "rm -rf .git; git init -q", "rm .git/refs/heads/*"])(
   "after `%s`, .git comes back too",
   async (damage, { source }) => {
     await source.git("init", "-q");

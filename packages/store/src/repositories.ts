@@ -1,4 +1,5 @@
 import { type BytePath, type Folder, isFolder, readFile } from "@paddock/sys";
+import { walk } from "@paddock/tree";
 import { ifReadable } from "./contents.ts";
 
 /** The outermost `.git` that a path is, or lies in. */
@@ -13,6 +14,11 @@ function hasObjects(root: Folder, git: BytePath): boolean {
   );
 }
 
+const hasRefs = (root: Folder, git: BytePath): boolean =>
+  root.stat(`${git}/packed-refs`) !== undefined ||
+  [...walk(root, { from: `${git}/refs` }).tree.values()].some((stat) => !isFolder(stat)) ||
+  /^[0-9a-f]{40}/.test(readFile(root, `${git}/HEAD`, 8192)?.toString() ?? "");
+
 /**
  * Whether git would take `git` for a repository, and it has not been emptied since a snapshot.
  * It is only looked at: running git there would run whatever its configuration says.
@@ -25,7 +31,8 @@ export function isIntact(source: Folder, snapshot: Folder, git: BytePath): boole
       ? begins(`${git}/HEAD`, /^(ref: *refs\/|[0-9a-f]{40})/) &&
         hasFolder(`${git}/refs`) &&
         hasFolder(`${git}/objects`) &&
-        (hasObjects(source, git) || !hasObjects(snapshot, git))
+        (hasObjects(source, git) || !hasObjects(snapshot, git)) &&
+        (hasRefs(source, git) || !ifReadable(() => hasRefs(snapshot, git)))
       : begins(git, /^gitdir: /);
   return ifReadable(check) ?? false;
 }
