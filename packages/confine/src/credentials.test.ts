@@ -1,6 +1,7 @@
+import { withoutCredentials } from "@paddock/gitdir";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { holdsCredential, withoutLogins } from "./credentials.ts";
+import { holdsCredential } from "./credentials.ts";
 
 test.for(
   `GITHUB_TOKEN AWS_SECRET_ACCESS_KEY AWS_ACCESS_KEY_ID OPENAI_API_KEY PGPASSWORD MYSQL_PWD DB_PASS npm_config__auth
@@ -15,6 +16,8 @@ test.for(
 
 test.for([
   "postgres://me:word@db/x",
+  "me:word@tcp(db:3306)/x",
+  "proxy = me:word@proxy:3128",
   "redis://:word@cache",
   "https://word@example.invalid/repo",
   "Server=db;Password=word",
@@ -24,12 +27,19 @@ test.for([
   `AKIA${"A".repeat(16)}`,
 ])("%s is a credential under any name", (value) => expect(holdsCredential("SETTING", value)).toBe(true));
 
+test.for(["git@example.invalid:a/b", "node:20@sha256:ab", "npm:a@1", "mailto:me@example.invalid", "%n@%m:%~"])(
+  "%s is no credential",
+  (value) => expect(holdsCredential("SETTING", value)).toBe(false),
+);
+
 test("a URL loses its login and nothing else", () => {
   const word = fc.stringMatching(/^[\w%!$.@-]{1,12}$/);
   fc.assert(
     fc.property(word, word, fc.constantFrom("", "/", "/@scope/name", ":8080/a"), (user, password, rest) => {
       const plain = `https://example.invalid${rest}`;
-      expect(withoutLogins(`https://${user}:${password}@example.invalid${rest} ${plain}`)).toBe(`${plain} ${plain}`);
+      expect(withoutCredentials(`https://${user}:${password}@example.invalid${rest} ${plain}`)).toBe(
+        `${plain} ${plain}`,
+      );
     }),
   );
 });

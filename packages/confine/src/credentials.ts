@@ -6,6 +6,8 @@ const ONLY_SOUNDS_SECRET =
 // Each pattern comes with a cheap test, because compiling them all would cost a start more than a millisecond.
 const SECRET_VALUES: [(value: string) => boolean, RegExp][] = [
   [(value) => value.includes("@"), /:\/\/[^\s/@]*:[^\s@]*@|https?:\/\/[^\s/@]+@/],
+  // A login needs no scheme in a proxy's address, or in a database's for Go.
+  [(value) => value.includes("@"), /(^|[\s="'])(?!npm:|mailto:)[\w.%\\-]+:[^\s/@]+@(?!sha\d+:)/],
   [
     (value) => /[= "]/.test(value),
     /(password|pwd|secret|token|[_-]key|apikey|signature|\bsig)"?\s*[=:]\s*\S|\b(bearer|authorization:) |PRIVATE KEY-----/i,
@@ -24,6 +26,3 @@ export function holdsCredential(name: string, value: string): boolean {
   const soundsSecret = SECRET_PART.test(upper) || upper.split("_").some((word) => SECRET_WORDS.has(word));
   return (soundsSecret && !ONLY_SOUNDS_SECRET.test(upper)) || looksSecret(value);
 }
-
-/** The text with the user name and password taken out of each URL in it. */
-export const withoutLogins = (text: string): string => text.replace(/:\/\/[^\s/]*@/g, "://");

@@ -1,7 +1,8 @@
 import { type Agent, ownsVariable } from "@paddock/agents";
 import { UsageError } from "@paddock/cli";
+import { withoutCredentials } from "@paddock/gitdir";
 import { isWithin } from "@paddock/sys";
-import { holdsCredential, withoutLogins } from "./credentials.ts";
+import { holdsCredential } from "./credentials.ts";
 
 const oneOf = (names: string) => new RegExp(`^(${names.split(/\s+/).join("|")})$`);
 
@@ -44,7 +45,7 @@ export interface Variables {
 }
 
 /** Points each path in a value that leads into the source at the fork, so that the fork's code is what runs. */
-function movedInto(folder: string, source: string, value: string): string {
+export function movedInto(folder: string, source: string, value: string): string {
   const move = (part: string) => (isWithin(part, source) ? folder + part.slice(source.length) : part);
   return value.includes(source) ? value.split(":").map(move).join(":") : value;
 }
@@ -70,7 +71,8 @@ export function chooseVariables(from: VariableSources): Variables {
   }
 
   for (const [name, given = ""] of Object.entries(from.host)) {
-    const value = given.includes("@") && ADDRESSES.test(name) ? withoutLogins(given) : given;
+    const value =
+      given.includes("@") && ADDRESSES.test(name) ? withoutCredentials(given).replace(/^[^\s/]*:[^\s/]*@/, "") : given;
     const reason = reasonToDrop(name, value);
     if (reason) dropped.set(name, reason);
     else env.set(name, movedInto(from.folder, from.source, value));

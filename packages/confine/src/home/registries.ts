@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { withoutCredentials } from "@paddock/gitdir";
 import { userPath } from "@paddock/sys";
-import { looksSecret, withoutLogins } from "../credentials.ts";
+import { looksSecret } from "../credentials.ts";
 import type { Host } from "../host.ts";
 import type { ReadUserFile } from "./user-files.ts";
 
@@ -52,7 +53,7 @@ export function filterSettings(name: keyof typeof FILES, text: string): Filtered
   let isWanted = !sections;
   let isInValue = false;
   for (const raw of text.split(/\r\n?|\n/)) {
-    const line = withoutLogins(raw.trim());
+    const line = withoutCredentials(raw.trim());
     const section = /^\[(.*)\]\s*(#.*)?$/.exec(line)?.[1]?.trim();
     const [, key = "", value = ""] = /^(@[\w.-]+:\w+|[\w[\]-]+)\s*[=:](?!\/\/)\s*(.*)$/.exec(line) ?? [];
     // pip lets a list go on over indented lines.
