@@ -27,9 +27,18 @@ onEachTier((test) => {
     expect(world.home.read(".tool.json")).toBe("granted\n");
   });
 
+  test("a file that is both saved by rename and changed in place loses neither version", async ({ world, project }) => {
+    world.home.write({ cfg: "first\n" });
+    const script = `echo renamed >~/new; mv ~/new ~/cfg; echo edited >>${world.home.path}/cfg`;
+    const { stderr } = await inPlace(project, script, "-w", "../cfg");
+    expect(world.home.read("cfg")).toBe("renamed\n");
+    expect(fs.readFileSync(/that version is in (.*)/.exec(stderr)[1], "utf8")).toBe("first\nedited\n");
+    expect((await inPlace(project, "sed -i s/re// ~/cfg", "-w", "../cfg")).stderr).toBe("");
+  });
+
   test("git knows the user, and none of their credentials", async ({ world, project }) => {
     world.home.write({ "work.inc": "[user]\nemail = work@example.invalid\n", ".config/git/ignore": "*.swp\n" });
-    const config = `[credential]\nhelper = store\n[http]\nextraHeader = Authorization: hunter2\n[github]\ntoken = hunter2
+    const config = `[credential]\nhelper = store\n[http]\nproxy = me:hunter2@proxy.invalid\nextraHeader = Authorization: hunter2\n[github]\ntoken = hunter2
       [commit]\ngpgSign = true\n[includeIf "gitdir:~/proj/"]\npath = work.inc\n`;
     fs.appendFileSync(`${world.home.path}/.gitconfig`, config);
     const script =
@@ -74,10 +83,12 @@ onEachTier((test) => {
       NODE_EXTRA_CA_CERTS: `${world.home.path}/certs/node.pem`,
       PIP_CERT: `${world.home.path}/certs/private.key`,
       PIP_INDEX_URL: "https://hunter2@mirror.invalid/",
+      FTP_PROXY: "me:hunter2@proxy.invalid:3128",
     };
     const script = `cat "$(sed -n s/^cafile=//p ~/.npmrc)" $NODE_EXTRA_CA_CERTS; cat ~/.npmrc; env; ! cat ${world.home.path}/certs/*.key`;
     const { stdout } = await inPlace(project, script, { env });
     expect(stdout).toMatch(/^company .* node .* registry=https:\/\/mirror.invalid\/npm\/\n/);
+    expect(stdout).toContain("FTP_PROXY=proxy.invalid:3128");
     expect(stdout).toContain("PIP_INDEX_URL=https://mirror.invalid/");
     expect(stdout).not.toContain("hunter2");
   });

@@ -5,7 +5,8 @@ import { runSandboxed, type Tier } from "@paddock/sandbox";
 import { Folder, toText, unless } from "@paddock/sys";
 import { OWN_FAILURE } from "./command.ts";
 import { CACHES } from "./home/furnishings.ts";
-import { layOutHome, writeBack } from "./home/layout.ts";
+import { layOutHome } from "./home/layout.ts";
+import { prepareWriteBack } from "./home/write-back.ts";
 import type { Host } from "./host.ts";
 import type { GuardedPlan } from "./in-place/guard-plan.ts";
 import { isLinkedForSpace, separate } from "./in-place/hard-links.ts";
@@ -28,7 +29,9 @@ function applyGuards({ target, secrets, copies, rules }: GuardedPlan["folders"][
   if (copies.size === 0) return;
   const named = [...copies.keys()].filter((path) => !isLinkedForSpace(path)).map(toText);
   const which = named.length > 0 ? `: ${someOf(named)}` : "";
-  notice(`replacing ${count(copies.size, "hard link")} to outside ${nearPath(target.path)} by copies${which}`);
+  notice(
+    `replacing ${count(copies.size, "hard link")} by copies, so that nothing outside ${target.path} changes${which}`,
+  );
   Folder.with(target.path, (root) => {
     for (const [path, stat] of copies) separate(root, path, stat);
   });
@@ -58,7 +61,8 @@ export async function launch(plan: GuardedPlan, host: Host, tier: Tier): Promise
   makeCaches(plan.cache);
   const home = layOutHome(plan.place.home, plan.furnishings);
   const options = { ...host, repository: plan.place.repository, unwatched: [host.state, host.caches, plan.place.home] };
-  const afterwards: (() => unknown)[] = [() => home.use(() => writeBack(home, plan.furnishings))];
+  const writeBack = prepareWriteBack(home, plan.furnishings, host.state);
+  const afterwards: (() => unknown)[] = [() => home.use(writeBack)];
   let ending: Ending;
   try {
     for (const { target, scan } of plan.folders) {

@@ -1,5 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, statSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { chmodSync, existsSync, mkdirSync } from "node:fs";
 import {
   type BytePath,
   Folder,
@@ -33,7 +32,7 @@ export function furnish(all: Furnishings, name: string, furnishing: Furnishing):
   all.set(name, furnishing);
 }
 
-const readSmall = (home: Folder, path: BytePath) =>
+export const readSmall = (home: Folder, path: BytePath) =>
   unless(["EFBIG", "EACCES", "EINVAL", "ENAMETOOLONG"], () => readFile(home, path, MAX_FILE));
 
 /** Frees a name. What a command made there may be a login or a history, so it is kept beside. */
@@ -92,18 +91,4 @@ export function layOutHome(path: string, furnishings: Furnishings): Folder {
   place(home, INVENTORY, { text: toText([...wanted.keys(), ...stale].join("\0")) });
   for (const [name, furnishing] of wanted) place(home, name, furnishing);
   return home;
-}
-
-/** A program that saves by rename replaces the link to a writable file. What it saved goes to the file itself. */
-export function writeBack(home: Folder, furnishings: Furnishings): void {
-  for (const [name, furnishing] of furnishings) {
-    if (!("link" in furnishing && furnishing.writesBack)) continue;
-    const saved = readSmall(home, toBytePath(name));
-    if (!saved) continue;
-    const mode = statSync(furnishing.link).mode & 0o777;
-    Folder.with(dirname(furnishing.link), (folder) =>
-      replaceFile(folder, toBytePath(basename(furnishing.link)), saved, mode),
-    );
-    home.unlink(toBytePath(name));
-  }
 }
