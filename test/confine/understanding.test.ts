@@ -41,6 +41,7 @@ onEachTier((test, tier) => {
     const why = async (...args) => (await project.run("confine", "--why", ...args)).stdout;
     project.write({ ".gitignore": ".env", ".env": "" });
     expect(await why("README.md")).toMatch(/closed\n.*\n.*the fork's copy, \.\.\/proj\.1\/README\.md/);
+    expect(await why(".env")).toContain(".worktreeinclude");
     expect(await why(".env", "-d", ".")).toMatch(/closed\n.*may hold secrets.*\n.*-r \.env/);
     const server = createServer().listen(`${world.path}/engine`);
     await once(server, "listening");

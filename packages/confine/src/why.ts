@@ -34,7 +34,12 @@ function answer({ policy, place }: GuardedPlan, host: Host, path: string): [verd
   const lines = [decided, ...(rule?.access === "read" ? [] : [`to read it: -r ${word}`]), toWrite];
   if (place.isFork && isWithin(path, place.source)) {
     const copy = nearPath(place.folder + path.slice(place.source.length));
-    lines.splice(1, 0, `the command works on the fork's copy, ${copy}, unless git ignores it; -d works in place`);
+    lines.splice(
+      1,
+      0,
+      `the command works on the fork's copy, ${copy}, unless git ignores it; -d works in place`,
+      "to bring an ignored file into new forks, list it in .worktreeinclude",
+    );
   }
   return [VERDICTS[rule?.access ?? "hidden"], ...lines];
 }
