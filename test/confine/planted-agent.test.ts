@@ -86,3 +86,12 @@ anyTier("in a fork, tracked files stay in the patch, and fsdiff points them out"
     "2 files that git or an agent would run",
   );
 });
+
+anyTier("links from ~/.claude to closed paths are named, and the advice works", async ({ world, project }) => {
+  world.home.write({ "dots/settings.json": "{}", ".claude/history.jsonl": "" });
+  fs.symlinkSync("../dots/settings.json", `${world.home.path}/.claude/settings.json`);
+  const { stderr } = await inPlace(project, "! test -r ~/.claude/settings.json", "-w", "../.claude");
+  const advice = /open them with (.*)/.exec(stderr)[1].split(" ");
+  const opened = await inPlace(project, "cat ~/.claude/settings.json", "-w", "../.claude", ...advice);
+  expect(opened).toMatchObject({ stdout: "{}", stderr: "" });
+});

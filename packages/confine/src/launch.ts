@@ -3,6 +3,7 @@ import { count, type Ending, nearPath, notice, report, someOf } from "@paddock/c
 import { watch } from "@paddock/planted";
 import { runSandboxed, type Tier } from "@paddock/sandbox";
 import { Folder, toText, unless } from "@paddock/sys";
+import { tellClosedLinks } from "./closed-links.ts";
 import { OWN_FAILURE } from "./command.ts";
 import { CACHES } from "./home/furnishings.ts";
 import { layOutHome } from "./home/layout.ts";
@@ -58,6 +59,7 @@ export async function launch(plan: GuardedPlan, host: Host, tier: Tier): Promise
   if (plan.refusal) throw plan.refusal;
   for (const { path } of plan.targets) if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
   for (const folder of plan.folders) applyGuards(folder, host);
+  tellClosedLinks(plan, host);
   makeCaches(plan.cache);
   const home = layOutHome(plan.place.home, plan.furnishings);
   const options = { ...host, repository: plan.place.repository, unwatched: [host.state, host.caches, plan.place.home] };
