@@ -55,6 +55,27 @@ anyTier("with no command it runs the user's shell, and ends as that does", async
   });
 });
 
+anyTier("a command that is named by its path in the source is the fork's", async ({ project }) => {
+  project.write({ run: "#!/bin/sh\necho $0\n" });
+  fs.chmodSync(`${project.path}/run`, 0o755);
+  expect((await project.run("confine", `${project.path}/run`)).stdout).toBe(`${project.path}.1/run`);
+});
+
+anyTier("--accept says where the files are, once their fork is gone", async ({ project }) => {
+  const { stderr } = await confined(project, "echo {} >.mcp.json", "--rm");
+  const result = await project.run("confine", "--accept", /--accept ([^`]+)`/.exec(stderr)[1], MAY_FAIL);
+  expect(result.stderr).toContain("proj.1: is gone");
+  expect(fs.readdirSync(/by hand, from (.*)/.exec(result.stderr)[1])).toEqual([".mcp.json"]);
+});
+
+anyTier("a clone of the project, and settings that are only habits, are not set aside", async ({ project }) => {
+  const script = "git clone -q . copy; git config diff.algorithm patience; git config rebase.updateRefs true";
+  expect((await confined(project, script)).stderr).not.toContain("set aside");
+  expect(await project.git("-C", "../proj.1/copy", "log", "--format=%s")).toBe("Start");
+  const elsewhere = "git clone -q . other; echo $HOME >>other/.git/objects/info/alternates";
+  expect((await confined(project, elsewhere)).stderr).toMatch(/set aside.*other\/\.git\/objects\/info\/alternates/);
+});
+
 anyTier("a start in a folder that the fork lacks moves up", async ({ project }) => {
   project.write({ "node_modules/p/index.js": "" });
   expect((await project.at("node_modules/p").run("confine", "pwd")).stdout).toBe(`${project.path}.1`);
@@ -102,11 +123,16 @@ anyTier.for([
   [
     "a commit on another branch",
     "git checkout -qb side; echo a >a; git add a; git commit -qm a; git checkout -q main",
-    "1 commit",
+    "its 1 commit",
+  ],
+  [
+    "commits on two branches",
+    "git checkout -qb side; echo a >a; git add a; git commit -qm a; git checkout -q main; echo b >b; git add b; git commit -qm b",
+    "1 of its 2 commits",
   ],
 ])("--rm keeps a fork with %s, and says why", async ([, script, reason], { world, project }) => {
   const { stderr } = await confined(project, script, "--rm");
-  expect(stderr).toContain(`keeping ../proj.1: a patch cannot hold its ${reason}`);
+  expect(stderr).toContain(`keeping ../proj.1: removing it would lose ${reason}`);
   expect(world.home.has("proj.1")).toBe(true);
 });
 

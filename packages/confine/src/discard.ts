@@ -22,10 +22,14 @@ import { liveVersion, putVersion, writeChunks } from "@paddock/tree";
 
 /** The work that neither a patch, a mailbox nor a copy of the ignored files would hold. */
 function beyondSaving(work: Work, commits: readonly Commit[]): string[] {
-  const unsaved = Math.max(work.commits - commits.filter(({ changes }) => changes.length > 0).length, 0);
+  const unsaved = work.commits - commits.filter(({ changes }) => changes.length > 0).length;
   // One new branch is only the name that the saved commits were made under.
   const branches = commits.length > 0 && work.branches.length === 1 ? [] : work.branches;
-  return describeWork({ ...work, changes: [], ignored: [], commits: unsaved, branches });
+  const share = unsaved < work.commits ? `${unsaved} of its ` : "its ";
+  return [
+    ...(unsaved > 0 ? [`${share}${count(work.commits, "commit")} (empty, merged, or not on the current branch)`] : []),
+    ...describeWork({ ...work, changes: [], ignored: [], commits: 0, branches }),
+  ];
 }
 
 /** Saves work in a new folder of `saved`, on disk for good. Returns a line for each kind. */
@@ -69,7 +73,7 @@ export async function discard(fork: Fork, state: string): Promise<boolean> {
     const work = await workIn(fork);
     const commits = work.commits > 0 ? await forkCommits(fork) : [];
     const rest = beyondSaving(work, commits);
-    if (rest.length > 0) throw new Failure("", `a patch cannot hold its ${rest.join(", ")}`);
+    if (rest.length > 0) throw new Failure("", `removing it would lose ${rest.join(", ")}`);
     if (describeWork(work).length > 0) {
       mkdirSync(join(state, "saved"), { recursive: true, mode: 0o700 });
       lines = Folder.with(join(state, "saved"), (saved) => save(saved, fork, work, commits));

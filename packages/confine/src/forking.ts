@@ -36,6 +36,7 @@ function inFork(folder: string, source: string, subfolder: string, fork?: Fork):
     ],
     own: [site.base],
     isFork: true,
+    history: historyOf(site),
     fork,
   };
 }

@@ -17,7 +17,7 @@ import type { Request } from "./request.ts";
 import { openCertificates } from "./toolchains/certificates.ts";
 import { findToolchains } from "./toolchains/find.ts";
 import { Openings } from "./toolchains/openings.ts";
-import { chooseVariables, type Variables } from "./variables.ts";
+import { chooseVariables, movedInto, type Variables } from "./variables.ts";
 import type { Workplace } from "./workplace.ts";
 
 /** All that a run needs, decided before anything is done. */
@@ -42,7 +42,7 @@ function targetsOf(place: Workplace, grants: readonly Grant[]): Target[] {
     all.some((other, index) => isWithin(path, other.path) && (other.path !== path || index < at));
   return all
     .filter(({ path }, at) => !isCovered(path, at))
-    .map(({ path, isFolder, isFork }) => ({ path, isFolder, isFork }));
+    .map(({ path, isFolder, isFork }) => ({ path, isFolder, isFork, history: isFork ? place.history : undefined }));
 }
 
 /** Of several rules for one path the last decides, and a path that is both readable and writable is writable. */
@@ -115,12 +115,13 @@ export function makePlan(host: Host, request: Request, place: Workplace): Plan {
   const links = [system, openings, ...grants].flatMap((found) => found.links);
   const agent = agentOf(request.command);
   const { env, dropped } = environmentOf(host, request, place, grants);
+  const command = request.command.map((word, at) => (at === 0 ? movedInto(place.folder, place.source, word) : word));
   const policy: Policy = {
     rules: [...system.rules, ...closed, ...byStrength([...openings.rules, ...grants, ...own])],
     links: [...new Map(links.map((link) => [link.path, link])).values()],
     env,
     cwd: place.cwd,
-    command: agent ? withInstructions(agent, request.command, instructions(place, grants)) : request.command,
+    command: agent ? withInstructions(agent, command, instructions(place, grants)) : command,
   };
   const furnishings = chooseFurnishings({ host, place, grants, cache, toolchains, settings, readUserFile });
   return { place, policy, grants, targets, cache, furnishings, dropped };

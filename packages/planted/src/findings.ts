@@ -82,7 +82,7 @@ export function findPlanted(sight: Sight): Finding[] {
   const { state, root, record, scan } = sight;
   const top = toBytePath(root.path);
   const gitFolders = [...findGitFolders(scan.tree).gitFolders].map((path) => (path ? `${top}/${path}` : top));
-  const ground: Ground = { top, gitFolders: new Set(gitFolders), unwatched: record.unwatched };
+  const ground: Ground = { top, gitFolders: new Set(gitFolders), unwatched: record.unwatched, history: record.history };
   const spots = record.isFolder ? spotsAfter(root.path, scan, record) : new Map(record.spots);
   const files = watchedFiles(root, scan, spots);
   const rows = new Map(record.rows.map((row) => [row.path, row]));

@@ -9,7 +9,7 @@ const IN_GIT_FOLDER: Record<string, Kind> = {
   "config.worktree": "git-config",
   commondir: "git-common",
   hooks: "code",
-  "objects/info/alternates": "code",
+  "objects/info/alternates": "git-alternates",
   "rebase-merge/git-rebase-todo": "git-steps",
   "sequencer/todo": "git-steps",
   "rebase-merge/strategy": "git-options",

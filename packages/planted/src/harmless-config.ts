@@ -12,6 +12,7 @@ const HARMLESS = anyOf(String.raw`
   pull\.(rebase|ff) push\.(default|autosetupremote) fetch\.prune merge\.(ff|conflictstyle) rebase\.auto(stash|squash)
   branch\.autosetup(merge|rebase) branch\..+\.(merge|rebase|description|vscode-merge-base|gh-merge-base)
   remote\..+\.(fetch|tagopt|prune|promisor|partialclonefilter|gh-resolved) submodule\.(.+\.)?active
+  diff\.(algorithm|renames|colormoved) (branch|tag)\.sort log\.date commit\.verbose rebase\.updaterefs rerere\.autoupdate
   lfs\.repositoryformatversion options\.(no-commit|edit|signoff|record-origin|allow-[a-z-]+|mainline)`);
 const NAMES_A_REMOTE = anyOf(String.raw`branch\..+\.(remote|pushremote) remote\.pushdefault`);
 const IS_A_URL = anyOf(String.raw`(remote|submodule)\..+\.url`);

@@ -12,6 +12,7 @@ export interface Ground {
   gitFolders: ReadonlySet<BytePath>;
   /** What a sandbox can write and nobody watches, such as its home. */
   unwatched: readonly string[];
+  history?: string | undefined;
 }
 
 const STEP =
@@ -32,8 +33,10 @@ function configContext(file: BytePath, { top, unwatched }: Ground) {
     isWatchedFolder: (path: BytePath) => isWithin(plainTarget(gitFolder, path) ?? "", top),
     isSafeRemote(path: BytePath) {
       const from = gitFolder.replace(/\/\.git$/, "");
-      // Git tries both spellings.
-      const targets = [path, `${path.replace(/\/$/, "")}.git`].map((name) => plainTarget(from, name));
+      // Git tries both spellings. A clone of "." records a path that ends in "/.".
+      const targets = [path.replace(/(?<=.)\/\.$/, ""), `${path.replace(/\/$/, "")}.git`].map((name) =>
+        plainTarget(from, name),
+      );
       const isSafe = (target?: BytePath) => target && !unwatched.some((folder) => isWithin(toText(target), folder));
       return (isAbsolute(path) || from !== gitFolder || !path.includes("/")) && targets.every(isSafe);
     },
@@ -67,7 +70,11 @@ export function harmlessPart(
   const text = after.toString("latin1");
   const folder = parentPath(path);
   const leadsToGitFolder = (target = "\0") => ground.gitFolders.has(plainTarget(folder, target) ?? "");
+  // A clone of a fork borrows the fork's history, and has no objects without it.
+  const leadsToHistory = (target = "\0") =>
+    ground.history !== undefined && isWithin(toText(plainTarget(folder, target) ?? ""), ground.history);
   const isHarmless =
+    (kind === "git-alternates" && !before && leadsToHistory(/^(\/.*)\n$/.exec(text)?.[1])) ||
     (kind === "git-options" && OPTIONS.test(text)) ||
     (kind === "git-pointer" && !before && leadsToGitFolder(/^gitdir: (.*\S)\n?$/.exec(text)?.[1])) ||
     (kind === "git-common" && /\/worktrees\/[^/]+$/.test(folder) && text === "../..\n" && leadsToGitFolder("../.."));

@@ -12,6 +12,8 @@ export interface Target {
   isFolder: boolean;
   /** In a fork, the project's own files that git tracks are left for the patch. */
   isFork: boolean;
+  /** Of a fork: the folder with its history, which no sandbox can write. */
+  history?: string | undefined;
 }
 
 /** A watched file as it was. Its bytes are in `contents`, in Base64, or else in a copy. */

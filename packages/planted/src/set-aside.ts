@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Failure } from "@paddock/cli";
 import {
@@ -106,6 +107,7 @@ export function accept(statePath: string, name: string): { root: string; paths: 
   );
   if (!list)
     throw new Failure(name, "nothing is set aside under this name", `see what is: ls ${join(statePath, SHELVES)}`);
+  if (!existsSync(list.root)) throw new Failure(list.root, "is gone", `take what you want by hand, from ${path}/files`);
   Folder.with(list.root, (root) => {
     const paths = new Set(list.rows.map((item) => item.path));
     const holdsOnlyItems = (from: BytePath) =>
