@@ -4,9 +4,9 @@ import { onEachHost, perl } from "./hosts.ts";
 const python = (code: string) => `/usr/bin/python3 -c '${code}'`;
 
 onEachHost(
-  (test, { tier }) => {
+  (test, { tier, abi }) => {
     test("confine chooses this tier by itself", async ({ box }) => {
-      expect((await box.confine(["--explain", "true"])).stdout).toContain(`${tier.name}: `);
+      expect((await box.confine(["--explain", "true"])).stdout).toMatch(new RegExp(`${tier.name}: .*ABI ${abi} `));
     });
 
     test("files can be moved, linked, saved and copied exactly", async ({ box }) => {
