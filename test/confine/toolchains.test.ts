@@ -55,11 +55,19 @@ onEachTier((test) => {
       ".npm-global/lib/node_modules/tool/data": "npm\n",
       ".npm-global/etc/npmrc": "token",
       ".local/share/keyrings/login": "key",
+      ".local/bin/keys.txt": "key",
       ".local/bin/key": { link: "../share/keyrings/login" },
     };
     const options = install(world, files, ".local/bin");
     expect((await inPlace(project, "native; pipx1; global", options)).stdout).toBe("native\npipx\nnpm");
-    expect(await readable(world, project, [".local/share/keyrings/login", ".npm-global/etc/npmrc"], options)).toBe("");
+    expect(
+      await readable(
+        world,
+        project,
+        [".local/bin/keys.txt", ".local/share/keyrings/login", ".npm-global/etc/npmrc"],
+        options,
+      ),
+    ).toBe("");
   });
 
   test("PATH opens neither the home, nor the source, nor another project", async ({ world, project }) => {

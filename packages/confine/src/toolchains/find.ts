@@ -97,8 +97,8 @@ export function findToolchains(host: Host, openings: Openings, program: string):
     if (openIfManaged(real) && openings.isOpen(real)) return;
     const entries = entriesOf(real);
     const isBin = /^(\.?s?bin|shims)$/.test(basename(real));
-    // Any other folder may hold the user's files too, so only its programs are opened.
-    const isPlain = isBin && !entries.some((found) => found.name.startsWith(".") || TOKEN_FILES.includes(found.name));
+    // People keep other files beside their programs, and then only the programs are opened.
+    const isPlain = isBin && entries.every((found) => found.isSymbolicLink() || isProgram(`${real}/${found.name}`));
     const isWhole = isPlain && openings.open(real, REASON) !== undefined;
     if (isBin) openPrefix(dirname(real));
     for (const found of entries) {
