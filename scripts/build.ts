@@ -1,14 +1,16 @@
 // Bundles the named commands, or all of them, into packages/NAME/dist, with their completion scripts.
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { buildSync, type Metafile } from "esbuild";
 import { bashCompletion, zshCompletion } from "../packages/cli/src/completion.ts";
 import { commands, packageJson, root } from "./commands.ts";
 
 // A running command keeps a whole file while it is being rebuilt.
-function put(path: string, text: string): void {
+function put(path: string, contents: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  writeFileSync(`${path}.${process.pid}`, contents, { mode: contents.indexOf("#!") === 0 ? 0o755 : 0o644 });
   renameSync(`${path}.${process.pid}`, path);
 }
 
@@ -22,12 +24,28 @@ function licences(folder: string, { outputs }: Metafile): string {
   }).join("\n");
 }
 
+/** Writes what the launcher runs: a function of `require` and `__dirname`, and its compiled code. */
+function putMain(stem: string, bundle: string): void {
+  // The launcher reads it as Latin-1, which is quickest, so any other character is escaped.
+  const ascii = bundle.replace(
+    /[^\0-\x7f]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  const source = `(function (require, __dirname) {${ascii}\n})`;
+  // V8 would compile each function at its first call. The flag must be back as it was, or the cache is refused.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source);
+  setFlagsFromString("--lazy");
+  put(`${stem}.js`, source);
+  put(`${stem}.v8`, script.createCachedData());
+}
+
 function build(name: string): void {
   const folder = join(root, "packages", name);
   const { outputFiles, metafile } = buildSync({
     absWorkingDir: folder,
     // `bundles` names the scripts that a command starts beside itself: workers and inner stages.
-    entryPoints: { [name]: "src/bin.ts", ...packageJson(`packages/${name}`).bundles },
+    entryPoints: { [name]: "../cli/src/launcher.ts", main: "src/bin.ts", ...packageJson(`packages/${name}`).bundles },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     bundle: true,
@@ -39,7 +57,10 @@ function build(name: string): void {
     write: false,
     metafile: true,
   });
-  for (const file of outputFiles) put(file.path, file.text);
+  for (const { path, text } of outputFiles) {
+    if (basename(path) === "main.cjs") putMain(join(folder, "dist", `${name}-main`), text);
+    else put(path, text);
+  }
   put(join(folder, "dist/LICENSES.txt"), licences(folder, metafile));
   const { command } = require(join(folder, "src/command.ts"));
   put(join(folder, "dist/completion/bash", name), bashCompletion(command));

@@ -80,5 +80,5 @@ export async function makeFork(foreseen: Workplace, name: string | undefined): P
     createFork(foreseen.source, { ...options, progress }),
   );
   notice(`working in ${nearPath(fork.path)}, a new fork of ${fork.source}`, ...notes);
-  return { ...inOpenFork(fork, relative(foreseen.folder, foreseen.cwd)), fork };
+  return { ...inOpenFork(fork, relative(foreseen.folder, foreseen.cwd)), fork, isFresh: true };
 }

@@ -14,7 +14,7 @@ import { runInFork } from "./run-in-fork.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
 import { why } from "./why.ts";
 
-export async function main(call: Call<typeof command>, afterRun: () => void): Promise<ExitStatus> {
+export async function main(call: Call<typeof command>): Promise<ExitStatus> {
   const { options } = call;
   const host = readHost();
   const request = readRequest(call, host.env);
@@ -35,6 +35,5 @@ export async function main(call: Call<typeof command>, afterRun: () => void): Pr
     return 0;
   }
   const ending = await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), host, tier));
-  afterRun();
   return endAs(ending);
 }

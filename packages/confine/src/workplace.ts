@@ -29,6 +29,8 @@ export interface Workplace {
   own: string[];
   repository?: Repository | undefined;
   isFork: boolean;
+  /** Whether this run has made the fork. */
+  isFresh?: boolean;
   /** The folder with a fork's history. */
   history?: string;
   /** Undefined in place, and while the fork is still to be made. */

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { run, UsageError } from "@paddock/cli";
 import { command } from "./command.ts";
 import { main, troubleStatus } from "./main.ts";

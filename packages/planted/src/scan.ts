@@ -32,6 +32,7 @@ export const AGENT_NAMES = new Set(
 );
 const MARKS = new Set([".git", ...GIT_FOLDER_MARKS, ...AGENT_NAMES]);
 const LONGEST_MARK = Math.max(...[...MARKS].map((name) => name.length));
+const isMark = (name: BytePath): boolean => name.length <= LONGEST_MARK && MARKS.has(name.toLowerCase());
 const BASE = /^\..+\.base$/is;
 
 /** The coarsest clock of a file system ticks this often, so a younger ctime may hide a later change. */
@@ -64,14 +65,16 @@ export function scanFolder(root: Folder, { since, unlock, knownBases, onFile }: 
       return !isTooDeep;
     }
     onFile?.(path, stat);
-    return name.length <= LONGEST_MARK && MARKS.has(name.toLowerCase());
+    return isMark(name);
   }
 
   function knownNames(path: BytePath, stat: Stat): BytePath[] | undefined {
     if (path && BASE.test(lastName(path)) && (!knownBases || knownBases.includes(path))) return [];
     const was = since?.tree.get(path);
     const isSame = since && was && isUntouched(was, stat) && isSettled(was, since.time);
-    if ((stat.mode & 0o500) === 0o500 || !isMine(stat)) return isSame ? earlierNames?.get(path) : undefined;
+    if ((stat.mode & 0o500) === 0o500 || !isMine(stat)) {
+      return (isSame && earlierNames?.get(path)) || root.list(path, onFile ? undefined : isMark);
+    }
     const mayHaveChanged = !isSame || stat.mode & 0o100;
     if (unlock && mayHaveChanged) return void root.chmod(path, stat.mode | 0o500);
     scan.locked.push(path);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { run } from "@paddock/cli";
 import { command } from "./command.ts";
 import { main, statusOf } from "./main.ts";

@@ -69,9 +69,9 @@ export class Folder {
     throw systemError("stat", this.nameOf(path));
   }
 
-  /** The names in a folder, in byte order. */
-  list(path: BytePath): BytePath[] {
-    return listNames(this.enter(path), () => Buffer.from(childPath(toBytePath(this.path), path), "latin1"));
+  /** The names in a folder, in byte order. Regular files that `wantsFile` refuses may be left out. */
+  list(path: BytePath, wantsFile?: (name: BytePath) => boolean): BytePath[] {
+    return listNames(this.enter(path), () => Buffer.from(childPath(toBytePath(this.path), path), "latin1"), wantsFile);
   }
 
   /** Opens a regular file for reading. Anything else fails with ELOOP or ENXIO, and never blocks. */

@@ -28,7 +28,15 @@ async function runProbes(scratch: string, marks: Marks, connections: Set<Socket>
       ({ stderr }) => Promise.reject(new Failure("the trial", "could not run", stderr.trim())),
     );
 
-  const inside = await node(__filename, "-d", cwd, process.execPath, PROBE, JSON.stringify(marks), "confined");
+  const inside = await node(
+    join(__dirname, "confine.cjs"),
+    "-d",
+    cwd,
+    process.execPath,
+    PROBE,
+    JSON.stringify(marks),
+    "confined",
+  );
   const signal = AbortSignal.timeout(LEFTOVER_WAIT_MS);
   await Promise.allSettled([...connections].map((socket) => once(socket, "close", { signal })));
   const verdictOf = (isKept: boolean) => (isKept ? "ok" : "FAILED");

@@ -13,8 +13,11 @@ export interface Inspection {
   linked: Map<BytePath, Stat>;
 }
 
-/** Looks through a target. Secrets count only in `secretsIn`, since the user names any other folder for what it holds. */
-export function inspect(target: Target, secretsIn: string | undefined, state: string): Inspection {
+/**
+ * Looks through a target. Secrets count only in `secretsIn`, since the user names any other folder for what it holds.
+ * A fork that `isFresh` has just been made, and so holds no hard link.
+ */
+export function inspect(target: Target, secretsIn: string | undefined, state: string, isFresh: boolean): Inspection {
   if (!target.isFolder || !existsSync(target.path))
     return { target, scan: emptyScan(), secrets: [], linked: new Map() };
   return Folder.with(target.path, (root) => {
@@ -26,7 +29,7 @@ export function inspect(target: Target, secretsIn: string | undefined, state: st
       if (stat.links > 1) shared.set(path, stat);
       if (hasSecrets && isNamedLikeSecret(path)) named.set(path, stat);
     };
-    const scan = scanFolder(root, { onFile });
+    const scan = scanFolder(root, isFresh ? {} : { onFile });
     return { target, scan, secrets: secretsAmong(root, named, state), linked: linkedOutside(shared) };
   });
 }
