@@ -12,7 +12,7 @@ import { supervisorTier } from "./supervisor-tier.ts";
 import type { Tier } from "./tier.ts";
 
 const OLDEST_ABI = 2;
-const NO_NAMESPACES = "install bubblewrap and allow user namespaces, or use vmctl";
+const NO_NAMESPACES = "install bubblewrap and allow user namespaces, or use a virtual machine";
 
 const refusal = (problem: string, nextStep: string) => new Failure("cannot confine on this host", problem, nextStep);
 
@@ -21,7 +21,7 @@ function landlockAbi(): number {
   const abi = abiVersion();
   if (abi >= OLDEST_ABI) return abi;
   const problem = whyUnavailable() ?? "this kernel's Landlock is too old";
-  throw refusal(problem, "boot Linux 5.19 or later with landlock in its `lsm=` list, or use vmctl");
+  throw refusal(problem, "boot Linux 5.19 or later with landlock in its `lsm=` list, or use a virtual machine");
 }
 
 function chooseLinuxTier(): Tier {
@@ -32,7 +32,7 @@ function chooseLinuxTier(): Tier {
   const yama = Number(procText("sys/kernel/yama/ptrace_scope"));
   const hasNamespaces = bwrap && !obstacle;
   if (yama >= 3 ? !hasNamespaces || abi < 9 : yama === 2 && !hasNamespaces) {
-    const nextStep = yama === 2 ? NO_NAMESPACES : "use vmctl";
+    const nextStep = yama === 2 ? NO_NAMESPACES : "use a virtual machine";
     throw refusal(`kernel.yama.ptrace_scope is ${yama}, so the command's calls cannot be checked`, nextStep);
   }
   return hasNamespaces ? namespaceTier(bwrap, abi) : supervisorTier(abi, obstacle ?? "");

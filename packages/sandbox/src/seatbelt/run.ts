@@ -69,7 +69,11 @@ async function start(mac: Mac, policy: Policy, scratch: string): Promise<Ending>
     const options = { cwd: policy.cwd, env: policy.env, stdio: [0, 1, 2, announcement] };
     const ending = await runChild(argv, options, () => sweep(mac, badge));
     if ("signal" in ending || fs.fstatSync(announcement).size > 0) return ending;
-    throw new Failure("sandbox", `cannot be set up: sandbox-exec ended with status ${ending.code}`, "use vmctl");
+    throw new Failure(
+      "sandbox",
+      `cannot be set up: sandbox-exec ended with status ${ending.code}`,
+      "use a virtual machine",
+    );
   } finally {
     fs.closeSync(announcement);
   }

@@ -22,7 +22,11 @@ export interface Trial {
 }
 
 const refusal = (problem: string, faults: string[] = []) =>
-  new Failure("cannot confine on this host", problem, [...faults, "use vmctl, and please report this"].join("\n"));
+  new Failure(
+    "cannot confine on this host",
+    problem,
+    [...faults, "use a virtual machine, and please report this"].join("\n"),
+  );
 
 const rulesIn = (scratch: string): Rule[] =>
   (

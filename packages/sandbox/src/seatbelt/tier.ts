@@ -10,7 +10,7 @@ import { checkOnce } from "./self-check.ts";
 /** For macOS. It runs no command until it has seen Seatbelt keep the promises on this host. */
 export function seatbeltTier(mac: Mac): Tier {
   if (!existsSync(mac.sandboxExec)) {
-    throw new Failure("cannot confine on this host", `${mac.sandboxExec} is missing`, "use vmctl");
+    throw new Failure("cannot confine on this host", `${mac.sandboxExec} is missing`, "use a virtual machine");
   }
   return {
     name: "seatbelt",
