@@ -1,8 +1,7 @@
 import { realpathSync } from "node:fs";
 import { count, Failure, nearPath, notice, shellWord, someOf } from "@paddock/cli";
 import { type Fork, findChanges } from "@paddock/forks";
-import { keepHeapSmall } from "@paddock/patch";
-import { type BytePath, Folder, isWithin, MISSING, toText, unless } from "@paddock/sys";
+import { type BytePath, Folder, isWithin, keepHeapSmall, MISSING, toText, unless } from "@paddock/sys";
 import type { Change } from "@paddock/tree";
 import { compareFolders } from "./compare-folders.ts";
 import { pathFilter } from "./path-filter.ts";

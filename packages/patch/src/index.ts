@@ -4,7 +4,6 @@ export * from "./blob-id.ts";
 export * from "./format/mail.ts";
 export { octalMode, type PatchOptions, patchChunks } from "./format/patch.ts";
 export * from "./format/quote.ts";
-export { keepHeapSmall } from "./memory.ts";
 export * from "./merge/line-counts.ts";
 export * from "./merge/versions.ts";
 export * from "./renames.ts";

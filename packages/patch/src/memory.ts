@@ -1,13 +1,10 @@
+import { keepHeapSmall, setV8Flag } from "@paddock/sys";
+
 const CROWDED = 120e6;
 const CHECK_EVERY = 12e6;
 
 let unchecked = 0;
 let collect: (() => void) | undefined;
-
-const setFlag = (flag: string): void => (require("node:v8") as typeof import("node:v8")).setFlagsFromString(flag);
-
-/** For a long job. V8 would grow its space for new objects by 40 MB, which gains nothing where all die young. */
-export const keepHeapSmall = (): void => setFlag("--semi-space-growth-factor=1");
 
 /**
  * To be called around the use of many `bytes`. V8 frees dead buffers only once they have grown by 64 MB or more,
@@ -20,7 +17,7 @@ export function makeRoom(bytes: number): void {
   keepHeapSmall();
   if (process.memoryUsage.rss() < CROWDED) return;
   if (!collect) {
-    setFlag("--expose-gc");
+    setV8Flag("--expose-gc");
     collect = require("node:vm").runInNewContext("gc") as () => void;
   }
   collect();

@@ -1,4 +1,5 @@
 import { Failure } from "@paddock/cli";
+import { keepHeapSmall } from "@paddock/sys";
 import { type RoundOptions, takeApart } from "./round.ts";
 import type { Settings } from "./settings.ts";
 import type { Place } from "./store.ts";
@@ -30,6 +31,7 @@ async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
 /** Takes snapshots until `signal` says stop. A failed round is reported, and the next comes as usual. */
 export async function repeatSnapshots(place: Place, settings: Partial<Settings>, how: Repetition): Promise<void> {
   const { every, skipFirst, signal, finishes, onRound, ...watchers } = how;
+  keepHeapSmall();
   if (skipFirst) await pause(every, signal);
   while (!signal.aborted) {
     const outcome = await takeApart(place, settings, finishes ? watchers : { ...watchers, signal });

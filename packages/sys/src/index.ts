@@ -3,6 +3,7 @@ export * from "./blocks.ts";
 export * from "./byte-path.ts";
 export * from "./descriptor.ts";
 export * from "./durable.ts";
+export * from "./engine.ts";
 export * from "./folder.ts";
 export * from "./libc.ts";
 export * from "./lock.ts";
