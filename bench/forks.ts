@@ -1,4 +1,4 @@
-import { sizes, twentyEdits, withProject } from "./inputs.ts";
+import { sizes, twentyEdits, WARM, withProject } from "./inputs.ts";
 import { race, weigh } from "./race.ts";
 import { sh } from "./shell.ts";
 
@@ -13,7 +13,8 @@ for (const size of sizes("mid", "large")) {
   withProject(size, (cwd) => {
     const edits = twentyEdits(cwd);
     const runs = size === "large" ? 3 : 5;
-    const cleanly = (name: string, script: string) => ({ name, script, after: CLEAN });
+    const once = size === "large";
+    const cleanly = (name: string, script: string) => ({ name, script, before: WARM, after: CLEAN });
 
     race({
       job: `fork, confined edit, patch (${size})`,
@@ -21,7 +22,7 @@ for (const size of sizes("mid", "large")) {
       runs,
       ours: cleanly("ours", `confine sh -c '${edits}'; fsdiff ../proj.1 | cat`),
       peers: [
-        { ...cleanly("two copies", `${TWO_COPIES}; (cd ../copy; ${edits}); ${TWO_COPY_PATCH}`), target: 5 },
+        { ...cleanly("two copies", `${TWO_COPIES}; (cd ../copy; ${edits}); ${TWO_COPY_PATCH}`), target: 5, once },
         {
           ...cleanly("git worktree, git diff", `${WORK_TREE}; (cd ../tree; ${edits}; git diff HEAD | cat)`),
           target: 1,
@@ -43,7 +44,9 @@ for (const size of sizes("mid", "large")) {
       cwd,
       runs,
       ours: { name: "ours", script: "fsdiff ../proj.1 | cat" },
-      peers: [{ name: "two copies", script: TWO_COPY_PATCH, after: "rm -rf ../scratch.git; sync -f .", target: 25 }],
+      peers: [
+        { name: "two copies", script: TWO_COPY_PATCH, after: "rm -rf ../scratch.git; sync -f .", target: 25, once },
+      ],
     });
     weigh(`fsdiff, memory (${size})`, cwd, "fsdiff ../proj.1");
 

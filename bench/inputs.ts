@@ -58,6 +58,9 @@ export function withProject(size: Size, use: (project: string) => void): void {
   sh(scratch, 'rm -rf "$1"', parent);
 }
 
+/** Some machines drop idle pages from their cache, which would count against whoever reads the project next. */
+export const WARM = "tar -c . | cat >/dev/null";
+
 /** A script that appends a line to 20 files, spread over the project, in the folder where it runs. */
 export function twentyEdits(project: string): string {
   const files = sh(project, "git ls-files '*.c'").split("\n");

@@ -7,6 +7,8 @@ export interface Runner {
   /** Not timed: run before and after each timing. */
   before?: string;
   after?: string;
+  /** For one that takes a minute: it is timed in the first round alone. */
+  once?: boolean;
 }
 
 export interface Peer extends Runner {
@@ -45,8 +47,12 @@ const shown = (seconds: number): string =>
 /** Times ours and its peers in turn, and compares their medians. */
 export function race({ job, cwd, ours, peers, runs }: Race): void {
   const runners = [ours, ...peers];
-  const rounds = Array.from({ length: runs }, () => runners.map((runner) => secondsOf(cwd, runner)));
-  const [own = 0, ...others] = runners.map((_, index) => median(rounds.map((round) => round[index] ?? 0)));
+  const times = runners.map((): number[] => []);
+  for (let round = 0; round < runs; round++) {
+    for (const [index, runner] of runners.entries())
+      if (round === 0 || !runner.once) times[index]?.push(secondsOf(cwd, runner));
+  }
+  const [own = 0, ...others] = times.map(median);
   for (const [index, { name, target }] of peers.entries()) {
     const theirs = others[index] ?? 0;
     const ratio = theirs / own;

@@ -1,5 +1,5 @@
 // Every snapshot is synced before it counts, so each run of rsync that writes is followed by `sync -f`.
-import { sizes, twentyEdits, withProject } from "./inputs.ts";
+import { sizes, twentyEdits, WARM, withProject } from "./inputs.ts";
 import { race, record, weigh } from "./race.ts";
 import { sh } from "./shell.ts";
 
@@ -14,7 +14,7 @@ for (const size of sizes("mid", "large")) {
     const runs = size === "large" ? 3 : 7;
     const copied = performance.now();
     const edit = `${twentyEdits(cwd)}; ${SETTLE}`;
-    const startAfresh = `rm -rf ../backups-proj ../rsync; mkdir ../rsync; ${SETTLE}`;
+    const startAfresh = `rm -rf ../backups-proj ../rsync; mkdir ../rsync; ${SETTLE}; ${WARM}`;
 
     race({
       job: `first snapshot, ${size}`,
