@@ -12,7 +12,7 @@ export const benchFolder =
 export const scratch = join(benchFolder, `run-${process.pid}`);
 
 mkdirSync(join(scratch, "bin"), { recursive: true });
-mkdirSync(join(scratch, "home"));
+for (const name of ["home", "tmp"]) mkdirSync(join(scratch, name));
 writeFileSync(
   join(scratch, "home/.gitconfig"),
   "[user]\nname = Bench\nemail = bench@example.invalid\n[gc]\nauto = 0\n[init]\ndefaultBranch = main\n",
@@ -21,7 +21,12 @@ for (const name of commands) symlinkSync(join(root, `packages/${name}/dist/${nam
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 // Nothing else is passed on: NODE_EXTRA_CA_CERTS, for one, would slow every start of Node.
-const env = { HOME: join(scratch, "home"), PATH: `${scratch}/bin:${process.env.PATH}`, LANG: "C.UTF-8" };
+const env = {
+  HOME: join(scratch, "home"),
+  PATH: `${scratch}/bin:${process.env.PATH}`,
+  LANG: "C.UTF-8",
+  TMPDIR: join(scratch, "tmp"),
+};
 
 /** Runs a script under the scratch HOME, with `args` as $1 and on. Returns its output; a failure ends the run. */
 export function sh(cwd: string, script: string, ...args: string[]): string {
