@@ -1,5 +1,5 @@
 import { Failure } from "@paddock/cli";
-import { type BytePath, type Folder, isFolder, readAt, type Stat, withFd } from "@paddock/sys";
+import { type BytePath, type Folder, isFolder, keepHeapSmall, readAt, type Stat, withFd } from "@paddock/sys";
 import { inWalkOrder, type Packed, readState, type Tree, writeState } from "@paddock/tree";
 import { waitUntilPast } from "./clock.ts";
 import { FORMAT, IN_BASE } from "./layout.ts";
@@ -14,6 +14,9 @@ export interface BaseEntry extends Packed {
   sourceCtime: number;
   sourceInode: number;
 }
+
+/** From this many files on, memory counts for more than the last millisecond. */
+export const LARGE = 15_000;
 
 type Row = [BytePath, number, number, number, number, number, number, BytePath, number];
 const COLUMNS = ["path", "mode", "size", "ctime", "inode", "sourceCtime", "sourceInode", "pack", "offset"];
@@ -44,6 +47,7 @@ export const isSourceUntouched = (entry: BaseEntry, now: Stat): boolean =>
 /** The rows are searched where they lie: indexing them would take as long as reading them. */
 export function readManifest(base: Folder): Manifest {
   const state = readState<{ generation: number; rows: Row[] }>(base, IN_BASE.manifest, FORMAT);
+  if (state && state.rows.length > LARGE) keepHeapSmall();
   if (!state) throw new Failure(base.nameOf(IN_BASE.manifest), "is missing");
   const { generation, rows } = state;
   let last = 0;

@@ -13,9 +13,19 @@ import {
   repositoryConfig,
   type Trust,
 } from "@paddock/gitdir";
-import { type BytePath, childPath, Folder, isFolder, lastName, parentPath, toBytePath } from "@paddock/sys";
+import {
+  type BytePath,
+  childPath,
+  Folder,
+  isFolder,
+  keepHeapSmall,
+  lastName,
+  parentPath,
+  toBytePath,
+} from "@paddock/sys";
 import { type Skipped, type Tree, walk } from "@paddock/tree";
 import { includesOf } from "./includes.ts";
+import { LARGE } from "./manifest.ts";
 import type { SelectOptions } from "./record.ts";
 import { isTracked } from "./tracked.ts";
 
@@ -61,6 +71,7 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
   const includes = includesOf(source, options.include ?? [], trust.mayRead);
   const ignored: BytePath[] = [];
   const searched = new Set<BytePath>();
+  let met = 0;
   const broken: Skipped[] = [];
 
   const { tree, skipped } = walk(source, {
@@ -76,6 +87,7 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
       return names;
     },
     choose(path, stat) {
+      if (++met === LARGE) keepHeapSmall();
       if (lastName(path) === ".git") return false;
       const folder = isFolder(stat);
       if (options.noIgnore || isTracked(inOrder, path, folder) || !isIgnored(path, folder)) return true;

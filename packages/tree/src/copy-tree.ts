@@ -30,7 +30,7 @@ const ENTRY_COST = 64 * 1024;
 const BATCH_COST = 128 * ENTRY_COST;
 /** A thread takes about as long to start as this many batches take to copy. */
 const BATCHES_PER_THREAD = 8;
-const MAX_THREADS = 6;
+const MAX_THREADS = 4;
 
 function plan(entries: Entries<ToCopy>, { linkFrom, links }: CopyOptions) {
   const batches: Batch[] = [];

@@ -6,7 +6,7 @@ import { test } from "../../../test/fixtures/world.ts";
 import { gitIgnoreRules } from "./ignore-rules.ts";
 import { inWalkOrder, walk } from "./walk.ts";
 
-const step = fc.constantFrom("a", "b", "*", "**", "*.x", "?", "à", "[ab]", "a*", "A");
+const step = fc.constantFrom("a", "b", "*", "**", "*.x", "?", "à", "[ab]", "a*", "A", "*a*b*", "\\a", "a[/]b", "c.*");
 const rule = fc
   .tuple(
     fc.constantFrom("", "", "!"),

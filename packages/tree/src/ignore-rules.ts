@@ -1,4 +1,4 @@
-import { type BytePath, childPath, DENIED, type Folder, parentPath, readFile, unless } from "@paddock/sys";
+import { type BytePath, childPath, DENIED, type Folder, lastName, parentPath, readFile, unless } from "@paddock/sys";
 import ignore from "ignore";
 
 /** What the last matching line says of a path itself: true for ignored, false for `!`, undefined for no match. */
@@ -18,6 +18,19 @@ export const patternLines = (file: Buffer | undefined): BytePath[] =>
 export const readPatternLines = (folder: Folder, path: BytePath): BytePath[] =>
   patternLines(unless(DENIED, () => readFile(folder, path, MAX_RULES_FILE)));
 
+/** Matches each name that a line can match, and few others: the plain start, middle and end of the line's last step. */
+function roughly(line: BytePath): string {
+  const step = lastName(line.replace(/^!/, "").replace(/\/? *$/, ""));
+  // A bracket or a backslash changes what follows it, even a slash.
+  if (/[[\\].*\/./s.test(line)) return "";
+  const runs = step
+    .replace(/\\./gs, "?")
+    .replace(/[[\\].*/s, "*")
+    .split(/[*?]+/)
+    .map((run) => run.replace(/\W/g, "\\$&"));
+  return `^${(runs.length > 3 ? [runs[0], runs[1], runs.at(-1)] : runs).join(".*")}$`.replace(/^\^\.\*/, "");
+}
+
 /** Lines in .gitignore syntax. What they say of a path's parents is left to the caller. */
 export function compilePatterns(lines: readonly BytePath[], ignorecase = false): Patterns {
   if (lines.length === 0) return () => undefined;
@@ -26,7 +39,11 @@ export function compilePatterns(lines: readonly BytePath[], ignorecase = false):
   const compile = (rules: readonly string[]) => ignore({ ignorecase, allowRelativePaths: true }).add([...rules, "!*/"]);
   let files: ReturnType<typeof compile> | undefined;
   let folders: typeof files;
+  const rules = lines.filter((line) => line !== "" && !line.startsWith("#"));
+  // The library tries every line on every path, and most paths match none.
+  const mayMatch = new RegExp(rules.map(roughly).join("|"), ignorecase ? "is" : "s");
   return (path, isFolder) => {
+    if (!mayMatch.test(lastName(path))) return undefined;
     if (isFolder) folders ??= compile(lines.map((line) => line.replace(/(?<=[^/!])\/ *$/, "")));
     else files ??= compile(lines);
     const verdict = (isFolder ? folders : files)?.test(path);

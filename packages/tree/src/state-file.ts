@@ -1,12 +1,23 @@
 import { Failure } from "@paddock/cli";
-import { type BytePath, type Folder, readFile, replaceFile } from "@paddock/sys";
+import { type BytePath, type Folder, readFile, replaceFile, writeAll } from "@paddock/sys";
+
+const ROWS_AT_ONCE = 500;
 
 /** Saves JSON with a format version, whole or not at all. A list called `rows` gets one line to a row. */
 export function writeState(folder: Folder, name: BytePath, format: number, state: object): void {
   const { rows, ...head } = state as { rows?: unknown[] };
-  let text = JSON.stringify({ format, ...head }, null, rows ? 0 : 2);
-  if (rows) text = `${text.slice(0, -1)},"rows":[\n${rows.map((row) => JSON.stringify(row)).join(",\n")}\n]}`;
-  replaceFile(folder, name, Buffer.from(`${text}\n`), 0o600);
+  const text = JSON.stringify({ format, ...head }, null, rows ? 0 : 2);
+  const fill = (fd: number) => {
+    const write = (part: string) => writeAll(fd, Buffer.from(part));
+    if (!rows) return write(`${text}\n`);
+    write(`${text.slice(0, -1)},"rows":[\n`);
+    for (let at = 0; at < rows.length; at += ROWS_AT_ONCE) {
+      const lines = rows.slice(at, at + ROWS_AT_ONCE).map((row) => JSON.stringify(row));
+      write(`${at > 0 ? ",\n" : ""}${lines.join(",\n")}`);
+    }
+    write("\n]}\n");
+  };
+  replaceFile(folder, name, fill, 0o600);
 }
 
 /** What `writeState` saved, or undefined where there is no such file. */
