@@ -1,10 +1,9 @@
-import { keepHeapSmall, setV8Flag } from "@paddock/sys";
+import { collectGarbage, keepHeapSmall } from "@paddock/sys";
 
 const CROWDED = 120e6;
 const CHECK_EVERY = 12e6;
 
 let unchecked = 0;
-let collect: (() => void) | undefined;
 
 /**
  * To be called around the use of many `bytes`. V8 frees dead buffers only once they have grown by 64 MB or more,
@@ -15,10 +14,5 @@ export function makeRoom(bytes: number): void {
   if (unchecked < CHECK_EVERY) return;
   unchecked = 0;
   keepHeapSmall();
-  if (process.memoryUsage.rss() < CROWDED) return;
-  if (!collect) {
-    setV8Flag("--expose-gc");
-    collect = require("node:vm").runInNewContext("gc") as () => void;
-  }
-  collect();
+  if (process.memoryUsage.rss() >= CROWDED) collectGarbage();
 }

@@ -1,5 +1,5 @@
 import { Failure } from "@paddock/cli";
-import { keepHeapSmall } from "@paddock/sys";
+import { collectGarbage, keepHeapSmall } from "@paddock/sys";
 import { type RoundOptions, takeApart } from "./round.ts";
 import type { Settings } from "./settings.ts";
 import type { Place } from "./store.ts";
@@ -37,6 +37,8 @@ export async function repeatSnapshots(place: Place, settings: Partial<Settings>,
     const outcome = await takeApart(place, settings, finishes ? watchers : { ...watchers, signal });
     if (outcome instanceof Failure && signal.aborted && !finishes) return;
     onRound(outcome);
+    // A round leaves so little that V8 would let thousands pile up.
+    collectGarbage();
     await pause(every, signal);
   }
 }

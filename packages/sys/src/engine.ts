@@ -3,3 +3,13 @@ export const setV8Flag = (flag: string): void =>
 
 /** For a long job. V8 would grow its space for new objects by 40 MB, which gains nothing where all die young. */
 export const keepHeapSmall = (): void => setV8Flag("--semi-space-growth-factor=1");
+
+let collect: (() => void) | undefined;
+
+export function collectGarbage(): void {
+  if (!collect) {
+    setV8Flag("--expose-gc");
+    collect = require("node:vm").runInNewContext("gc") as () => void;
+  }
+  collect();
+}
