@@ -35,9 +35,46 @@ importers:
         version: 7.1.2
       vitest:
         specifier: ^4.1.12
-        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18))
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
 
-  packages/agents: {}
+  packages/agents:
+    dependencies:
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/config':
+        specifier: workspace:*
+        version: link:../config
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      '@paddock/tree':
+        specifier: workspace:*
+        version: link:../tree
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
+
+  packages/bridges:
+    dependencies:
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/config':
+        specifier: workspace:*
+        version: link:../config
+      '@paddock/proxy':
+        specifier: workspace:*
+        version: link:../proxy
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      '@paddock/tree':
+        specifier: workspace:*
+        version: link:../tree
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
 
   packages/cli:
     dependencies:
@@ -45,14 +82,35 @@ importers:
         specifier: workspace:*
         version: link:../sys
 
+  packages/config:
+    dependencies:
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
   packages/confine:
     dependencies:
       '@paddock/agents':
         specifier: workspace:*
         version: link:../agents
+      '@paddock/bridges':
+        specifier: workspace:*
+        version: link:../bridges
       '@paddock/cli':
         specifier: workspace:*
         version: link:../cli
+      '@paddock/config':
+        specifier: workspace:*
+        version: link:../config
       '@paddock/forks':
         specifier: workspace:*
         version: link:../forks
@@ -65,6 +123,9 @@ importers:
       '@paddock/planted':
         specifier: workspace:*
         version: link:../planted
+      '@paddock/proxy':
+        specifier: workspace:*
+        version: link:../proxy
       '@paddock/sandbox':
         specifier: workspace:*
         version: link:../sandbox
@@ -77,6 +138,9 @@ importers:
       koffi:
         specifier: ~3.5.0
         version: 3.5.0
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
 
   packages/forks:
     dependencies:
@@ -162,6 +226,24 @@ importers:
         specifier: ~3.5.0
         version: 3.5.0
 
+  packages/machines:
+    dependencies:
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/proxy':
+        specifier: workspace:*
+        version: link:../proxy
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      '@paddock/tree':
+        specifier: workspace:*
+        version: link:../tree
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
   packages/patch:
     dependencies:
       '@paddock/cli':
@@ -194,6 +276,21 @@ importers:
       '@paddock/tree':
         specifier: workspace:*
         version: link:../tree
+
+  packages/proxy:
+    dependencies:
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/config':
+        specifier: workspace:*
+        version: link:../config
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
 
   packages/sandbox:
     dependencies:
@@ -257,6 +354,57 @@ importers:
       ignore:
         specifier: ^7.0.5
         version: 7.0.19
+
+  packages/vmctl:
+    dependencies:
+      '@paddock/agents':
+        specifier: workspace:*
+        version: link:../agents
+      '@paddock/bridges':
+        specifier: workspace:*
+        version: link:../bridges
+      '@paddock/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@paddock/config':
+        specifier: workspace:*
+        version: link:../config
+      '@paddock/forks':
+        specifier: workspace:*
+        version: link:../forks
+      '@paddock/gitdir':
+        specifier: workspace:*
+        version: link:../gitdir
+      '@paddock/machines':
+        specifier: workspace:*
+        version: link:../machines
+      '@paddock/planted':
+        specifier: workspace:*
+        version: link:../planted
+      '@paddock/proxy':
+        specifier: workspace:*
+        version: link:../proxy
+      '@paddock/store':
+        specifier: workspace:*
+        version: link:../store
+      '@paddock/sys':
+        specifier: workspace:*
+        version: link:../sys
+      '@paddock/tree':
+        specifier: workspace:*
+        version: link:../tree
+      '@valibot/to-json-schema':
+        specifier: ^1.8.1
+        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
+      koffi:
+        specifier: ~3.5.0
+        version: 3.5.0
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@7.1.2)
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   test/agents:
     devDependencies:
@@ -898,6 +1046,11 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  '@valibot/to-json-schema@1.8.1':
+    resolution: {integrity: sha512-7/3ZZ22mE29z7Y+TPg0xW5/KhvZtTEhgRDBwA4PfxUKRaJBXH+01UO5yJci7YdSlN4Pkej4sehQPaZgEnoDq+A==}
+    peerDependencies:
+      valibot: ^1.5.0
+
   '@vitest/expect@4.1.12':
     resolution: {integrity: sha512-vFlTt+YEu9WBpNjdGayNmlMVzrWPi1+sv853/7t2FU7hpO5gAFBKHzQmkCq5Xjpr+evegF2994LQT3hF3mRlqQ==}
 
@@ -1215,6 +1368,14 @@ packages:
     resolution: {integrity: sha512-+QBBXBCvifc56fsbuxZQ6Sic3wqqc3WWaqxs58gvJrcOuN83HGTCwz3oS5phzU9LthRNE9VrJCFCLUgHeeFnfA==}
     engines: {node: '>=18'}
 
+  valibot@1.6.0:
+    resolution: {integrity: sha512-r8Cpu38zehdfONp8KbtWDDAFR3S3sklmSm0hAn61yC5WUKJvMr4LTds+c3kQqkjw4bKliHlo29doqZk0mbiTXQ==}
+    peerDependencies:
+      typescript: '>=5'
+    peerDependenciesMeta:
+      typescript:
+        optional: true
+
   vite@8.4.6:
     resolution: {integrity: sha512-b1z0zEJbkB03Zew5iB1JBhEDjfukt/W8pSMyfe+nkXt6H5Etws8QMNrupnu2+sbvy8zwHmW7He47DrYXSgpdAw==}
     engines: {node: ^20.19.0 || >=22.12.0}
@@ -1307,6 +1468,11 @@ packages:
   why-is-node-running@2.3.0:
     resolution: {integrity: sha512-hUrmaWBdVDcxvYqnyh09zunKzROWjbZTiNy8dBEjkS7ehEDQibXJ7XvlmtbwuTclUiIyN+CyXQD4Vmko8fNm8w==}
     engines: {node: '>=8'}
+    hasBin: true
+
+  yaml@2.9.1:
+    resolution: {integrity: sha512-3NxN8+78OdzbT7C/WjGsyfPAtJaN3FNDsWxv7Y7mcDsT/oOmgW8BpyQQFFBnvZE3j9Y2Sdz1ULFLezL7Eb2yFw==}
+    engines: {node: '>= 14.6'}
     hasBin: true
 
   yoctocolors@2.2.0:
@@ -1669,6 +1835,10 @@ snapshots:
   '@typescript/typescript-win32-x64@7.1.2':
     optional: true
 
+  '@valibot/to-json-schema@1.8.1(valibot@1.6.0(typescript@7.1.2))':
+    dependencies:
+      valibot: 1.6.0(typescript@7.1.2)
+
   '@vitest/expect@4.1.12':
     dependencies:
       '@standard-schema/spec': 1.1.0
@@ -1678,13 +1848,13 @@ snapshots:
       chai: 6.3.0
       tinyrainbow: 3.2.1
 
-  '@vitest/mocker@4.1.12(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18))':
+  '@vitest/mocker@4.1.12(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))':
     dependencies:
       '@vitest/spy': 4.1.12
       estree-walker: 3.0.3
       magic-string: 0.30.21
     optionalDependencies:
-      vite: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)
+      vite: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1)
 
   '@vitest/pretty-format@4.1.12':
     dependencies:
@@ -2007,7 +2177,11 @@ snapshots:
 
   unicorn-magic@0.3.0: {}
 
-  vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18):
+  valibot@1.6.0(typescript@7.1.2):
+    optionalDependencies:
+      typescript: 7.1.2
+
+  vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1):
     dependencies:
       lightningcss: 1.33.0
       picomatch: 4.0.7
@@ -2020,11 +2194,12 @@ snapshots:
       fsevents: 2.3.3
       napi-windows-process-start-time: 0.1.0
       tsx: 4.23.18
+      yaml: 2.9.1
 
-  vitest@4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)):
+  vitest@4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1)):
     dependencies:
       '@vitest/expect': 4.1.12
-      '@vitest/mocker': 4.1.12(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18))
+      '@vitest/mocker': 4.1.12(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
       '@vitest/pretty-format': 4.1.12
       '@vitest/runner': 4.1.12
       '@vitest/snapshot': 4.1.12
@@ -2041,7 +2216,7 @@ snapshots:
       tinyexec: 1.6.0
       tinyglobby: 0.2.17
       tinyrainbow: 3.2.1
-      vite: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)
+      vite: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1)
       why-is-node-running: 2.3.0
     optionalDependencies:
       '@types/node': 20.19.43
@@ -2056,5 +2231,7 @@ snapshots:
     dependencies:
       siginfo: 2.0.0
       stackback: 0.0.2
+
+  yaml@2.9.1: {}
 
   yoctocolors@2.2.0: {}

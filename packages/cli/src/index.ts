@@ -3,6 +3,7 @@ export * from "./command.ts";
 export * from "./completion.ts";
 export * from "./ending.ts";
 export * from "./failure.ts";
+export * from "./language.ts";
 export * from "./output.ts";
 export * from "./parse.ts";
 export * from "./progress.ts";

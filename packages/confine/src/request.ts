@@ -14,6 +14,21 @@ export interface Request {
   removes: boolean;
   command: string[];
   isDefaultCommand: boolean;
+  /** The value of `-p`. */
+  profile: string | undefined;
+  isYolo: boolean;
+  isLockdown: boolean;
+  /** Hosts, sets and `agent`. No word means none. */
+  net: "open" | string[];
+  /** The values of `--port`. */
+  ports: readonly string[];
+  /** The names of the secrets to use. */
+  secrets: readonly string[];
+  /** The secrets that the user's config defines, by name. */
+  secretSources: Record<string, unknown>;
+  /** The bridges that the user turned on. */
+  bridges: readonly string[];
+  bridgeSettings: unknown;
 }
 
 export function readRequest(call: Call<typeof command>, env: NodeJS.ProcessEnv): Request {
@@ -29,6 +44,7 @@ export function readRequest(call: Call<typeof command>, env: NodeJS.ProcessEnv):
     const [first, second] = rivals.filter((name) => given.has(name));
     if (second) throw new UsageError(`--${second}`, `does not go with --${first}`);
   }
+  const words = options.net.flatMap((list) => list.split(","));
   return {
     paths: options,
     variables: options.env,
@@ -37,5 +53,14 @@ export function readRequest(call: Call<typeof command>, env: NodeJS.ProcessEnv):
     removes: options.rm,
     command: rest?.length ? rest : [env.SHELL || "/bin/sh"],
     isDefaultCommand: !rest?.length,
+    profile: options.profile,
+    isYolo: options.yolo,
+    isLockdown: options.lockdown,
+    net: words.length === 0 || words.includes("open") ? "open" : words.filter((word) => word !== "none"),
+    ports: options.port,
+    secrets: options.secret,
+    secretSources: {},
+    bridges: options.allow,
+    bridgeSettings: undefined,
   };
 }
