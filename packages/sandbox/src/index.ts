@@ -3,3 +3,4 @@ export type * from "./policy.ts";
 export { decidingRule } from "./rules.ts";
 export { systemRules } from "./system-rules.ts";
 export { explainSandbox, runSandboxed, type Tier } from "./tier.ts";
+export type * from "./wiring.ts";

@@ -28,4 +28,8 @@ export interface Policy {
   env: Record<string, string>;
   cwd: string;
   command: string[];
+  /** Without this the network is open. With it, all that can be reached outside is these TCP ports of 127.0.0.1. */
+  hostPorts?: readonly number[];
+  /** Ports on which the command is expected to listen. With `hostPorts`, Seatbelt can allow no others. */
+  serverPorts?: readonly number[];
 }

@@ -1,5 +1,6 @@
 import type { Ending } from "@paddock/cli";
 import type { Policy } from "./policy.ts";
+import type { Wiring } from "./wiring.ts";
 
 /** One way of keeping the promises of confine on one kind of host. */
 export interface Tier {
@@ -10,7 +11,7 @@ export interface Tier {
   canHide: boolean;
   /** What `run` would set up, as data that JSON can hold. */
   explain(policy: Policy): Record<string, unknown>;
-  run(policy: Policy): Promise<Ending>;
+  run(policy: Policy, wiring?: Wiring): Promise<Ending>;
 }
 
 export const explainSandbox = (tier: Tier, policy: Policy): Record<string, unknown> => tier.explain(policy);
@@ -19,4 +20,4 @@ export const explainSandbox = (tier: Tier, policy: Policy): Record<string, unkno
  * Runs the policy's command, and resolves once no process of the run is left. Where the sandbox cannot be set up,
  * or the command cannot be started (status 126 or 127), it rejects with a Failure and nothing has run.
  */
-export const runSandboxed = (tier: Tier, policy: Policy): Promise<Ending> => tier.run(policy);
+export const runSandboxed = (tier: Tier, policy: Policy, wiring?: Wiring): Promise<Ending> => tier.run(policy, wiring);

@@ -1,0 +1,17 @@
+import type { Ending } from "@paddock/cli";
+import { runSandboxed } from "@paddock/sandbox";
+import type { Attachment, Run } from "./attachment.ts";
+
+/** What a run needs around it, outermost first. Each is loaded only for a run that uses it. */
+async function attachmentsOf(_run: Run): Promise<Attachment[]> {
+  const attachments: Attachment[] = [];
+  return attachments;
+}
+
+export async function runAttached(run: Run): Promise<Ending> {
+  const start = (await attachmentsOf(run)).reduceRight(
+    (next, attachment) => (outer: Run) => attachment(outer, next),
+    (inner: Run) => runSandboxed(inner.tier, inner.policy, inner),
+  );
+  return start(run);
+}
