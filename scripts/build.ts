@@ -1,10 +1,9 @@
 // Bundles the named commands, or all of them, into packages/NAME/dist, with their completion scripts.
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { buildSync, type Metafile } from "esbuild";
 import { bashCompletion, zshCompletion } from "../packages/cli/src/completion.ts";
+import { packChunks } from "./chunks.ts";
 import { commands, packageJson, root } from "./commands.ts";
 
 // A running command keeps a whole file while it is being rebuilt.
@@ -14,54 +13,51 @@ function put(path: string, contents: string | Buffer): void {
   renameSync(`${path}.${process.pid}`, path);
 }
 
-/** The licences of the libraries whose code is in a bundle, which ask to be passed on with it. */
-function licences(folder: string, { outputs }: Metafile): string {
-  const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
-  const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
-  return Array.from(packages, (path) => {
-    const file = readdirSync(join(folder, path)).find((name) => /^licen[cs]e/i.test(name)) as string;
-    return `${basename(path)}\n\n${readFileSync(join(folder, path, file), "utf8")}`;
-  }).join("\n");
+function copy(from: string, to: string): void {
+  if (!statSync(from).isDirectory()) put(to, readFileSync(from));
+  else for (const name of readdirSync(from)) copy(join(from, name), join(to, name));
 }
 
-/** Writes what the launcher runs: a function of `require` and `__dirname`, and its compiled code. */
-function putMain(stem: string, bundle: string): void {
-  // The launcher reads it as Latin-1, which is quickest, so any other character is escaped.
-  const ascii = bundle.replace(
-    /[^\0-\x7f]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  const source = `(function (require, __dirname) {${ascii}\n})`;
-  // V8 would compile each function at its first call. The flag must be back as it was, or the cache is refused.
-  setFlagsFromString("--no-lazy");
-  const script = new Script(source);
-  setFlagsFromString("--lazy");
-  put(`${stem}.js`, source);
-  put(`${stem}.v8`, script.createCachedData());
+/** The licences of the libraries whose code is in a bundle, which ask to be passed on with it. */
+function licences(folder: string, builds: Metafile[]): string {
+  const inputs = builds
+    .flatMap(({ outputs }) => Object.values(outputs))
+    .flatMap((output) => Object.keys(output.inputs));
+  const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  return Array.from(packages, (path) => {
+    const file = readdirSync(join(folder, path)).find((name) => /^licen[cs]e/i.test(name));
+    const text = readFileSync(join(folder, path, file ?? "package.json"), "utf8");
+    return `${basename(path)}\n\n${file ? text : `${JSON.parse(text).license}\n`}`;
+  }).join("\n");
 }
 
 function build(name: string): void {
   const folder = join(root, "packages", name);
-  const { outputFiles, metafile } = buildSync({
+  // `bundles` are the scripts that a command starts beside itself, and `assets` the files that it reads.
+  const { bundles, assets = {} } = packageJson(`packages/${name}`);
+  const common = {
     absWorkingDir: folder,
-    // `bundles` names the scripts that a command starts beside itself: workers and inner stages.
-    entryPoints: { [name]: "../cli/src/launcher.ts", main: "src/bin.ts", ...packageJson(`packages/${name}`).bundles },
     outdir: "dist",
-    outExtension: { ".js": ".cjs" },
     bundle: true,
     platform: "node",
     target: "node20",
-    format: "cjs",
     alias: { koffi: join(root, "packages/sys/src/koffi-addon.cts") },
     minifySyntax: true,
     write: false,
     metafile: true,
+  } as const;
+  const scripts = buildSync({
+    ...common,
+    entryPoints: { [name]: "../cli/src/launcher.ts", ...bundles },
+    outExtension: { ".js": ".cjs" },
+    format: "cjs",
   });
-  for (const { path, text } of outputFiles) {
-    if (basename(path) === "main.cjs") putMain(join(folder, "dist", `${name}-main`), text);
-    else put(path, text);
-  }
-  put(join(folder, "dist/LICENSES.txt"), licences(folder, metafile));
+  // Each `await import()` starts a chunk, which costs nothing until it is used.
+  const main = buildSync({ ...common, entryPoints: { main: "src/bin.ts" }, format: "esm", splitting: true });
+  put(join(folder, "dist", `${name}.chunks`), packChunks(main.outputFiles));
+  for (const { path, text } of scripts.outputFiles) put(path, text);
+  for (const [key, from] of Object.entries<string>(assets)) copy(join(folder, from), join(folder, "dist", key));
+  put(join(folder, "dist/LICENSES.txt"), licences(folder, [scripts.metafile, main.metafile]));
   const { command } = require(join(folder, "src/command.ts"));
   put(join(folder, "dist/completion/bash", name), bashCompletion(command));
   put(join(folder, "dist/completion/zsh", `_${name}`), zshCompletion(command));

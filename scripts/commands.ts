@@ -7,9 +7,14 @@ export const packageJson = (folder: string) => JSON.parse(readFileSync(join(root
 
 export const commands = Object.keys(packageJson(".").bin);
 
-/** A command's own page, and the pages of the file formats that it refers to. */
+/** A command's own page, and every page of ours that it leads to, but for the other commands'. */
 export function manPagesOf(command: string): string[] {
-  const references = readFileSync(join(root, "man", `${command}.1`), "utf8").matchAll(/^\.Xr (\S+) 5/gm);
-  const formats = new Set(Array.from(references, ([, name]) => `${name}.5`));
-  return [`${command}.1`, ...[...formats].filter((page) => existsSync(join(root, "man", page)))];
+  const pages = new Set([`${command}.1`]);
+  for (const page of pages) {
+    for (const [, name = "", section] of readFileSync(join(root, "man", page), "utf8").matchAll(/^\.Xr (\S+) (\d)/gm)) {
+      const isAnothers = commands.some((other) => other !== command && name.startsWith(other));
+      if (!isAnothers && existsSync(join(root, "man", `${name}.${section}`))) pages.add(`${name}.${section}`);
+    }
+  }
+  return [...pages];
 }

@@ -9,7 +9,7 @@ async function attachmentsOf(_run: Run): Promise<Attachment[]> {
 }
 
 export async function runAttached(run: Run): Promise<Ending> {
-  const start = (await attachmentsOf(run)).reduceRight(
+  const start = (await attachmentsOf(run)).reduceRight<(run: Run) => Promise<Ending>>(
     (next, attachment) => (outer: Run) => attachment(outer, next),
     (inner: Run) => runSandboxed(inner.tier, inner.policy, inner),
   );

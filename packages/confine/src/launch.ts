@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { count, type Ending, nearPath, notice, report, someOf } from "@paddock/cli";
 import { watch } from "@paddock/planted";
-import { runSandboxed, type Tier } from "@paddock/sandbox";
+import type { Tier } from "@paddock/sandbox";
 import { Folder, toText, unless } from "@paddock/sys";
+import { runAttached } from "./attachments.ts";
 import { tellClosedLinks } from "./closed-links.ts";
 import { OWN_FAILURE } from "./command.ts";
 import { CACHES } from "./home/furnishings.ts";
@@ -12,6 +13,7 @@ import type { Host } from "./host.ts";
 import type { GuardedPlan } from "./in-place/guard-plan.ts";
 import { isLinkedForSpace, separate } from "./in-place/hard-links.ts";
 import { rememberSecrets } from "./in-place/secret-files.ts";
+import type { Request } from "./request.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
@@ -55,7 +57,7 @@ function takeAll(steps: readonly (() => unknown)[]): boolean {
 }
 
 /** Runs the plan's command, and leaves nothing armed behind. */
-export async function launch(plan: GuardedPlan, host: Host, tier: Tier): Promise<Ending> {
+export async function launch(plan: GuardedPlan, request: Request, host: Host, tier: Tier): Promise<Ending> {
   if (plan.refusal) throw plan.refusal;
   for (const { path } of plan.targets) if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
   for (const folder of plan.folders) applyGuards(folder, host);
@@ -71,7 +73,7 @@ export async function launch(plan: GuardedPlan, host: Host, tier: Tier): Promise
       const disarm = watch(target, scan, options);
       afterwards.push(() => tellSetAside(disarm()));
     }
-    ending = await runSandboxed(tier, plan.policy);
+    ending = await runAttached({ policy: plan.policy, request, host, tier });
   } finally {
     if (!takeAll(afterwards)) ending = { code: OWN_FAILURE };
   }

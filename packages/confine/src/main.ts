@@ -2,7 +2,6 @@ import { type Call, count, type ExitStatus, endAs, nearPath, notice, print } fro
 import { accept, settleAbandoned } from "@paddock/planted";
 import { chooseTier } from "@paddock/sandbox";
 import type { command } from "./command.ts";
-import { doctor } from "./doctor/doctor.ts";
 import { explain } from "./explain.ts";
 import { findWorkplace } from "./forking.ts";
 import { readHost } from "./host.ts";
@@ -26,7 +25,7 @@ export async function main(call: Call<typeof command>): Promise<ExitStatus> {
     return 0;
   }
   const tier = chooseTier();
-  if (options.doctor) return doctor(tier);
+  if (options.doctor) return (await import("./doctor/doctor.ts")).doctor(tier);
 
   const place = findWorkplace(host, request);
   const plan = () => guardPlan(makePlan(host, request, place), host, tier);
@@ -34,6 +33,6 @@ export async function main(call: Call<typeof command>): Promise<ExitStatus> {
     print(options.why ? why(plan(), host, options.why) : explain(plan(), tier));
     return 0;
   }
-  const ending = await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), host, tier));
+  const ending = await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), request, host, tier));
   return endAs(ending);
 }

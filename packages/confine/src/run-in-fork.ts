@@ -29,7 +29,7 @@ export async function runInFork(found: Workplace, request: Request, host: Host, 
   const release = holdFork(place.fork);
   let ending: Ending;
   try {
-    ending = await launch(guardPlan(makePlan(host, request, place), host, tier), host, tier);
+    ending = await launch(guardPlan(makePlan(host, request, place), host, tier), request, host, tier);
   } catch (error) {
     release();
     // Nobody wants the fork of a command that never started. This keeps one that has any work in it.
