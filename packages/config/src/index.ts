@@ -1,1 +1,3 @@
-export {};
+export * from "./nearest.ts";
+export * from "./read.ts";
+export * from "./shapes.ts";

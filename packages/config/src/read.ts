@@ -1,0 +1,130 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { Failure, nearPath, t } from "@paddock/cli";
+import { unless } from "@paddock/sys";
+import * as v from "valibot";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+
+export const LARGEST_CONFIG = 256 * 1024;
+
+export type KeyPath = readonly (string | number)[];
+
+/** A file that has passed its schema. */
+export interface Checked<Value> {
+  path: string;
+  value: Value;
+  /** With its comments, for editing. */
+  document: Document;
+  /** A failure that gives the file, the line and the key, for what a schema cannot see. */
+  mistake(keys: KeyPath, problem: string, nextStep?: string): Failure;
+}
+
+/** Where the deepest of `keys` that the document has begins. */
+function offsetOf(document: Document, keys: KeyPath): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const key of keys) {
+    const pair = isMap(node) && node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(key));
+    node = pair ? pair.value : isSeq(node) ? node.items[Number(key)] : undefined;
+    const start = pair ? pair.key : node;
+    if (isNode(start) && start.range) offset = start.range[0];
+  }
+  return offset;
+}
+
+interface Complaint {
+  keys: KeyPath;
+  issue: v.BaseIssue<unknown>;
+}
+
+/** Of a union's branches, the one that got furthest is what the user meant. A wrong key explains a missing one. */
+function likeliest(issues: readonly v.BaseIssue<unknown>[], above: KeyPath = []): Complaint {
+  const all = issues.map((issue) => {
+    const keys = [...above, ...(issue.path ?? []).map(({ key }) => key as string | number)];
+    const inner = issue.issues?.filter(({ path, kind }) => path || kind !== "schema") ?? [];
+    const deepest = inner.sort((a, b) => (b.path?.length ?? 0) - (a.path?.length ?? 0));
+    return deepest.length > 0 ? likeliest(deepest, keys) : { keys, issue };
+  });
+  return all.find(({ issue }) => issue.expected === "never") ?? (all[0] as Complaint);
+}
+
+// valibot's own messages quote the value, which may be a secret.
+const plainMessage = ({ expected, input, kind }: v.BaseIssue<unknown>): string => {
+  if (expected === "never") return t`is not a known key`;
+  if (input === undefined) return t`is missing`;
+  return kind === "schema" && expected ? t`must be ${expected}` : t`is not valid`;
+};
+
+function decode(bytes: Uint8Array, subject: string): string {
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    if (!text.includes("\0")) return text;
+  } catch {
+    // Reported below.
+  }
+  throw new Failure(subject, t`is not UTF-8 text`, t`save it as UTF-8`);
+}
+
+const tooLarge = (path: string) => new Failure(nearPath(path), t`is larger than ${LARGEST_CONFIG / 1024} KiB`);
+
+/** Checks YAML, or JSON, against a schema. `path` is for messages only. */
+export function parseYaml<Schema extends v.GenericSchema>(
+  source: Uint8Array | string,
+  path: string,
+  schema: Schema,
+): Checked<v.InferOutput<Schema>> {
+  if (source.length > LARGEST_CONFIG) throw tooLarge(path);
+  const lineCounter = new LineCounter();
+  const text = decode(Buffer.from(source), nearPath(path));
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "silent" });
+  const at = (offset: number) => `${nearPath(path)}:${Math.max(1, lineCounter.linePos(offset).line)}`;
+  const [error] = [...document.errors, ...document.warnings];
+  if (error) throw new Failure(at(error.pos[0]), error.message.split("\n")[0] as string);
+
+  function mistake(keys: KeyPath, problem: string, nextStep?: string): Failure {
+    const name = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
+    return new Failure(
+      [at(offsetOf(document, keys)), name.replace(/^\./, "")].filter(Boolean).join(": "),
+      problem,
+      nextStep,
+    );
+  }
+
+  let data: unknown;
+  try {
+    const copy = document.clone();
+    visit(copy, {
+      // As a number, the version 3.10 would be 3.1 and the mode 0644 would be 644.
+      Scalar(_, node) {
+        if (typeof node.value === "number" && node.source && String(node.value) !== node.source)
+          node.value = node.source;
+      },
+    });
+    data = copy.toJS();
+  } catch (cause) {
+    throw new Failure(nearPath(path), (cause as Error).message);
+  }
+  const result = v.safeParse(schema, data, { message: plainMessage });
+  if (result.success) return { path, value: result.output, document, mistake };
+  const { keys, issue } = likeliest(result.issues);
+  const [problem = "", nextStep] = issue.message.split("\n");
+  throw mistake(keys, problem, nextStep);
+}
+
+/** The bytes of a file of the user's own, or undefined where there is none. */
+export function readConfigFile(path: string): Buffer | undefined {
+  const fd = unless(["ENOENT", "ENOTDIR"], () => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
+  if (fd === undefined) return undefined;
+  try {
+    const stat = fstatSync(fd);
+    if (!stat.isFile()) throw new Failure(nearPath(path), t`is not a file`);
+    if (stat.size > LARGEST_CONFIG) throw tooLarge(path);
+    return readFileSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function readYaml<Schema extends v.GenericSchema>(path: string, schema: Schema) {
+  const bytes = readConfigFile(path);
+  return bytes && parseYaml(bytes, path, schema);
+}
