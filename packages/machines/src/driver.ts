@@ -1,3 +1,5 @@
+import type { Ending } from "@paddock/cli";
+
 export type DriverName = "qemu" | "multipass" | "podman";
 
 /** A machine as the user wants it. Its guest has one user, `ubuntu`, whose files in a share are the host user's. */
@@ -56,6 +58,11 @@ export interface Invocation {
   env?: Record<string, string>;
   /** To be called once the program has ended. */
   cleanUp?(): void;
+  /**
+   * Whether `ending` is that of the command in the guest, and not of the way there. If it is not, the command
+   * is sent `signal`. `runProgram` and `runAttached` call this.
+   */
+  settle?(ending: Ending, signal: NodeJS.Signals, wasInterrupted?: boolean): Promise<boolean>;
 }
 
 /** How a driver tells of slow work. Drivers print nothing. */
@@ -73,6 +80,11 @@ export interface Finding {
   /** Packages that cure it, by package manager. */
   packages?: Partial<Record<"apt" | "pacman" | "dnf" | "brew", string[]>>;
   repair?(): Promise<void>;
+}
+
+export interface DriverOptions {
+  /** Where vmctl keeps its ssh key. */
+  keysFolder?: string;
 }
 
 /** Each call can be repeated, and recovers from one that was killed halfway. */

@@ -1,0 +1,149 @@
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { Failure, t } from "@paddock/cli";
+import { temporaryName, tryLock, unless, userPath, withFd } from "@paddock/sys";
+import type { DriverName, Share, State } from "./driver.ts";
+
+const FORMAT = 1;
+const LOCK_RETRY_MS = 50;
+
+/** What vmctl knows of a machine that it made or adopted. `Details` is the driver's own part. */
+export interface MachineRecord<Details = unknown> {
+  name: string;
+  driver: DriverName;
+  /** False from before anything is made until the machine first takes commands, and again while it is destroyed. */
+  isFinished: boolean;
+  resources: State["resources"];
+  shares: Share[];
+  saves: string[];
+  details: Details;
+}
+
+export const statePath = (...names: string[]): string => userPath("STATE", "vmctl", ...names);
+
+const isName = (name: string): boolean => /^[A-Za-z0-9][\w.-]{0,62}$/.test(name);
+
+/** The name of a machine, a save or an image. It becomes a file name and a word of other programs. */
+export function checkedName(name: string): string {
+  if (isName(name)) return name;
+  throw new Failure(
+    name,
+    t`not a usable name`,
+    t`use up to 63 Latin letters, digits, dots, hyphens and underscores, and begin with a letter or a digit`,
+  );
+}
+
+/** A path in the machine's own folder, which goes when the machine does. */
+export const machinePath = (name: string, ...names: string[]): string =>
+  statePath("machines", checkedName(name), ...names);
+
+/** Puts a file that only the user can read in place, whole or not at all. */
+export function writePrivately(path: string, contents: string | Uint8Array): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const temporary = join(dirname(path), temporaryName());
+  withFd(openSync(temporary, "wx", 0o600), (fd) => {
+    writeFileSync(fd, contents);
+    fsyncSync(fd);
+  });
+  renameSync(temporary, path);
+}
+
+function parsed(text: string): (MachineRecord & { format: unknown }) | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function readRecord<Details = unknown>(name: string): MachineRecord<Details> | undefined {
+  const path = machinePath(name, "machine.json");
+  const text = unless(["ENOENT", "ENOTDIR"], () => readFileSync(path, "utf8"));
+  if (text === undefined) return undefined;
+  const record = parsed(text);
+  if (typeof record?.format !== "number") {
+    throw new Failure(path, t`the machine's record is damaged`, t`put it back from a backup, or remove its folder`);
+  }
+  if (record.format > FORMAT) throw new Failure(path, t`a later release of vmctl wrote this`, t`update vmctl`);
+  return record as MachineRecord<Details>;
+}
+
+export function writeRecord(record: MachineRecord): void {
+  const text = JSON.stringify({ format: FORMAT, ...record }, undefined, 2);
+  writePrivately(machinePath(record.name, "machine.json"), `${text}\n`);
+}
+
+/** Removes the machine's folder. The record goes last, so that an interrupted removal can be repeated. */
+export function removeRecord(name: string): void {
+  for (const entry of unless(["ENOENT"], () => readdirSync(machinePath(name))) ?? []) {
+    if (entry !== "machine.json") rmSync(machinePath(name, entry), { recursive: true, force: true });
+  }
+  rmSync(machinePath(name), { recursive: true, force: true });
+}
+
+export function allRecords(): MachineRecord[] {
+  const names = unless(["ENOENT"], () => readdirSync(statePath("machines"))) ?? [];
+  return names
+    .filter(isName)
+    .sort()
+    .flatMap((name) => readRecord(name) ?? []);
+}
+
+/** The record, if there is one. Fails where another driver made the machine. */
+export function recordOf<Details>(driver: DriverName, name: string): MachineRecord<Details> | undefined {
+  const record = readRecord<Details>(name);
+  if (!record || record.driver === driver) return record;
+  throw new Failure(
+    name,
+    t`the ${record.driver} driver made this machine, not the ${driver} driver`,
+    t`set its driver to ${record.driver}, or give the new machine another name`,
+  );
+}
+
+/** The record of a machine that is ready for use. */
+export function finishedRecord<Details>(driver: DriverName, name: string): MachineRecord<Details> {
+  const record = recordOf<Details>(driver, name);
+  if (record?.isFinished) return record;
+  const problem = record ? t`the machine was not finished` : t`vmctl has made no machine of this name`;
+  throw new Failure(name, problem, t`make it with \`vmctl create ${name}\``);
+}
+
+/** A machine's state, from its record and from whether it runs. */
+export function stateOf(record: MachineRecord | undefined, isRunning: boolean): State {
+  if (!record) return { status: "absent", isOurs: true, resources: {}, shares: [], saves: [] };
+  const { isFinished, resources, shares, saves } = record;
+  return {
+    status: isFinished ? (isRunning ? "running" : "stopped") : "unfinished",
+    isOurs: true,
+    resources,
+    shares,
+    saves,
+  };
+}
+
+/** Runs `action` while no other holds the lock of this name. It cannot be taken again from within `action`. */
+export async function withLock<T>(name: string, action: () => Promise<T>): Promise<T> {
+  // The files stay: after a removal, two processes could each lock a file of their own.
+  mkdirSync(statePath("locks"), { recursive: true, mode: 0o700 });
+  const fd = openSync(statePath("locks", name), "a", 0o600);
+  try {
+    // A blocking call would stop the holder too, where that is another task of this process.
+    while (!tryLock(fd, "exclusive")) await new Promise((wake) => setTimeout(wake, LOCK_RETRY_MS));
+    return await action();
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export const withMachineLock = async <T>(name: string, action: () => Promise<T>): Promise<T> =>
+  withLock(`machine-${checkedName(name)}`, action);
