@@ -1,3 +1,4 @@
+export * from "./check.ts";
 export * from "./nearest.ts";
 export * from "./read.ts";
 export * from "./shapes.ts";

@@ -1,12 +1,11 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { Failure, nearPath, t } from "@paddock/cli";
 import { unless } from "@paddock/sys";
-import * as v from "valibot";
+import type * as v from "valibot";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { checkData, type KeyPath, nameOfKey } from "./check.ts";
 
 export const LARGEST_CONFIG = 256 * 1024;
-
-export type KeyPath = readonly (string | number)[];
 
 /** A file that has passed its schema. */
 export interface Checked<Value> {
@@ -30,29 +29,6 @@ function offsetOf(document: Document, keys: KeyPath): number {
   }
   return offset;
 }
-
-interface Complaint {
-  keys: KeyPath;
-  issue: v.BaseIssue<unknown>;
-}
-
-/** Of a union's branches, the one that got furthest is what the user meant. A wrong key explains a missing one. */
-function likeliest(issues: readonly v.BaseIssue<unknown>[], above: KeyPath = []): Complaint {
-  const all = issues.map((issue) => {
-    const keys = [...above, ...(issue.path ?? []).map(({ key }) => key as string | number)];
-    const inner = issue.issues?.filter(({ path, kind }) => path || kind !== "schema") ?? [];
-    const deepest = inner.sort((a, b) => (b.path?.length ?? 0) - (a.path?.length ?? 0));
-    return deepest.length > 0 ? likeliest(deepest, keys) : { keys, issue };
-  });
-  return all.find(({ issue }) => issue.expected === "never") ?? (all[0] as Complaint);
-}
-
-// valibot's own messages quote the value, which may be a secret.
-const plainMessage = ({ expected, input, kind }: v.BaseIssue<unknown>): string => {
-  if (expected === "never") return t`is not a known key`;
-  if (input === undefined) return t`is missing`;
-  return kind === "schema" && expected ? t`must be ${expected}` : t`is not valid`;
-};
 
 function decode(bytes: Uint8Array, subject: string): string {
   try {
@@ -80,14 +56,8 @@ export function parseYaml<Schema extends v.GenericSchema>(
   const [error] = [...document.errors, ...document.warnings];
   if (error) throw new Failure(at(error.pos[0]), error.message.split("\n")[0] as string);
 
-  function mistake(keys: KeyPath, problem: string, nextStep?: string): Failure {
-    const name = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-    return new Failure(
-      [at(offsetOf(document, keys)), name.replace(/^\./, "")].filter(Boolean).join(": "),
-      problem,
-      nextStep,
-    );
-  }
+  const mistake = (keys: KeyPath, problem: string, nextStep?: string) =>
+    new Failure([at(offsetOf(document, keys)), nameOfKey(keys)].filter(Boolean).join(": "), problem, nextStep);
 
   let data: unknown;
   try {
@@ -103,11 +73,7 @@ export function parseYaml<Schema extends v.GenericSchema>(
   } catch (cause) {
     throw new Failure(nearPath(path), (cause as Error).message);
   }
-  const result = v.safeParse(schema, data, { message: plainMessage });
-  if (result.success) return { path, value: result.output, document, mistake };
-  const { keys, issue } = likeliest(result.issues);
-  const [problem = "", nextStep] = issue.message.split("\n");
-  throw mistake(keys, problem, nextStep);
+  return { path, value: checkData(data, schema, mistake), document, mistake };
 }
 
 /** The bytes of a file of the user's own, or undefined where there is none. */
