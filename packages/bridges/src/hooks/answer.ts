@@ -46,9 +46,9 @@ const schema = section({
 });
 
 /** `files` holds contents, by the variable that is to name each file. */
-export type Answer = v.InferOutput<typeof schema>;
+export type HookAnswer = v.InferOutput<typeof schema>;
 
-export function parseAnswer(subject: string, bytes: Uint8Array): Answer {
+export function parseAnswer(subject: string, bytes: Uint8Array): HookAnswer {
   if (bytes.length > LARGEST_ANSWER) throw new Failure(subject, t`is larger than 1 MiB`);
   let data: unknown;
   try {
@@ -77,7 +77,7 @@ export interface Taken {
 }
 
 /** All answers as one. No variable may be set twice, and no path may lie in another. */
-export function joinAnswers(answers: readonly (readonly [subject: string, Answer])[], taken: Taken): Answer {
+export function joinAnswers(answers: readonly (readonly [subject: string, HookAnswer])[], taken: Taken): HookAnswer {
   const variables = new Set(taken.variables);
   const paths = [...taken.paths];
   for (const [subject, { env, files, mounts }] of answers) {
@@ -99,7 +99,7 @@ export function joinAnswers(answers: readonly (readonly [subject: string, Answer
 }
 
 /** An answer for people, without the values. */
-export const describeAnswer = ({ env, files, mounts }: Answer): string[][] => [
+export const describeAnswer = ({ env, files, mounts }: HookAnswer): string[][] => [
   ...Object.entries(env).map(([name, value]) => [t`variable`, name, t`${Buffer.byteLength(value)} bytes`]),
   ...Object.entries(files).map(([name, value]) => [t`file`, name, t`${Buffer.byteLength(value)} bytes`]),
   ...mounts.map(({ path, write }) => [t`mount`, path, write ? t`writable` : t`read-only`]),

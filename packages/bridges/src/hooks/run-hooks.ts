@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { agrees, canAsk, Failure, nearPath, runBounded, t } from "@paddock/cli";
-import { type Answer, joinAnswers, LARGEST_ANSWER, parseAnswer, type Taken } from "./answer.ts";
+import { type HookAnswer, joinAnswers, LARGEST_ANSWER, parseAnswer, type Taken } from "./answer.ts";
 import { withPrivateFolder } from "./private-folder.ts";
 import { isTrusted, recordTrust, sha256Of, type Trustable } from "./trust.ts";
 
@@ -55,7 +55,7 @@ async function requireTrust(hook: Hook, { state, trustWith, mayAsk }: HookHost):
   throw new Failure(subjectOf(hook.name), problem, t`read it, then run \`${trustWith}\``);
 }
 
-function answerOf(hook: Hook, launch: Launch, state: string): Promise<Answer> {
+function answerOf(hook: Hook, launch: Launch, state: string): Promise<HookAnswer> {
   return withPrivateFolder(join(state, "private"), async (folder) => {
     // The original may change at any moment, so the very bytes that were approved are what runs.
     const copy = join(folder, basename(hook.path));
@@ -80,9 +80,14 @@ function answerOf(hook: Hook, launch: Launch, state: string): Promise<Answer> {
 }
 
 /** Runs the hooks in order, once all of them are approved. Any fault is a failure. */
-export async function runHooks(hooks: readonly Hook[], launch: Launch, taken: Taken, host: HookHost): Promise<Answer> {
+export async function runHooks(
+  hooks: readonly Hook[],
+  launch: Launch,
+  taken: Taken,
+  host: HookHost,
+): Promise<HookAnswer> {
   for (const hook of hooks) await requireTrust(hook, host);
-  const answers: [string, Answer][] = [];
+  const answers: [string, HookAnswer][] = [];
   for (const hook of hooks) answers.push([subjectOf(hook.name), await answerOf(hook, launch, host.state)]);
   return joinAnswers(answers, taken);
 }

@@ -1,0 +1,59 @@
+import { printable, t } from "@paddock/cli";
+
+export interface Question {
+  /** In the host's own words, ending in a question mark. */
+  title: string;
+  /** What the sandbox supplied. It is shown as a quotation. */
+  text?: string;
+  /** A yes can hold for the later questions with the same `key`. `what` names them, as in "every paste". */
+  scope?: { key: string; what: string };
+}
+
+/** "hold" is a yes that also covers the question's scope for a time. */
+export type Answer = "yes" | "hold" | "no";
+
+/** A question as the user sees it. All its text is bounded and printable. */
+export interface Shown {
+  who: string;
+  title: string;
+  /** Short lines from the sandbox, to be set apart from the rest. */
+  quoted: string[];
+  /** Says how much of the sandbox's text is left out, if any is. */
+  omission?: string;
+  /** The label of the answer "hold", where it is offered. */
+  hold?: string;
+  /** When no answer becomes a no, in milliseconds since 1970. */
+  expires: number;
+}
+
+const [WIDTH, MOST_LINES, LONGEST_TITLE] = [80, 20, 400];
+
+/** Characters that show as nothing, or pile up on their neighbours. */
+const UNSEEN = /[\p{Cf}\p{Co}\p{Cs}]|(?<=\p{M}{2})\p{M}/gu;
+
+const visible = (text: string): string =>
+  printable(text).replace(UNSEEN, (character) => `\\u${character.codePointAt(0)?.toString(16).padStart(4, "0")}`);
+
+const ROW = new RegExp(`.{1,${WIDTH}}`, "gsu");
+
+export const rowsOf = (line: string): string[] => line.match(ROW) ?? [""];
+
+export function oneLine(text: string): string {
+  const line = visible(text.slice(0, LONGEST_TITLE));
+  return text.length > LONGEST_TITLE ? `${line}…` : line;
+}
+
+/** Lines are broken here, so that no window breaks one and leaves its rest looking like the host's words. */
+export function quote(text: string): Pick<Shown, "quoted" | "omission"> {
+  const head = text.slice(0, WIDTH * MOST_LINES);
+  const rows = head ? head.split("\n").flatMap((line) => rowsOf(visible(line))) : [];
+  const quoted = rows.slice(0, MOST_LINES);
+  if (head === text && rows.length === quoted.length) return { quoted };
+  return { quoted, omission: t`That is only the start: it has ${text.length} characters in all.` };
+}
+
+/** The whole question as lines, for a dialog or a terminal. */
+export function linesOf({ who, title, quoted, omission }: Shown): string[] {
+  const quotation = quoted.length > 0 ? ["", ...quoted.map((line) => `│ ${line}`)] : [];
+  return [...rowsOf(t`Asked by: ${who}`), "", title, ...quotation, ...(omission ? [omission] : [])];
+}
