@@ -1,17 +1,7 @@
+import type { Json } from "./agent.ts";
+
 /** Where Claude Code keeps its account and onboarding: in the home, outside its config folder. */
 export const CLAUDE_STATE = ".claude.json";
-
-type Json = Record<string, unknown>;
-
-/** The JSON object in a file, or undefined where it holds anything else. */
-export function parseObject(file: Buffer): Json | undefined {
-  try {
-    const value = JSON.parse(new TextDecoder().decode(file));
-    return value?.constructor === Object ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 // These name the user's other projects, or hold the keys of other services.
 const PRIVATE = ["projects", "githubRepoPaths", "mcpServers", "env"];

@@ -1,4 +1,6 @@
-export type { Agent, Role, Roles } from "./agent.ts";
-export * from "./claude.ts";
+export type * from "./agent.ts";
 export * from "./claude-state.ts";
+export * from "./json.ts";
 export * from "./known.ts";
+export * from "./recipe.ts";
+export * from "./start.ts";

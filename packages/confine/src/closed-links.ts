@@ -1,4 +1,4 @@
-import { AGENTS, configFolderOf } from "@paddock/agents";
+import { allAgents, configFolderOf } from "@paddock/agents";
 import { nearPath, notice, shellWord, someOf } from "@paddock/cli";
 import { decidingRule } from "@paddock/sandbox";
 import { resolveLinks } from "@paddock/sys";
@@ -8,7 +8,7 @@ import { entriesOf } from "./toolchains/openings.ts";
 
 /** An agent whose settings are links into a dotfiles folder would start without them, and say nothing. */
 export function tellClosedLinks({ grants, policy }: Plan, host: Host): void {
-  const folders = AGENTS.map((agent) => configFolderOf(agent, host.home, host.env));
+  const folders = allAgents().map((agent) => configFolderOf(agent, host.home, host.env));
   for (const { path: folder } of grants.filter(({ named }) => folders.includes(named))) {
     const closed = entriesOf(folder)
       .filter((entry) => entry.isSymbolicLink())

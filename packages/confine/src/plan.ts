@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { AGENTS, agentOf, configFolderOf, withInstructions } from "@paddock/agents";
+import { agentOf, allAgents, configFolderOf, quietVariables, startOf } from "@paddock/agents";
 import { findRepository } from "@paddock/gitdir";
 import type { Target } from "@paddock/planted";
 import { type Policy, type Rule, systemRules } from "@paddock/sandbox";
@@ -65,9 +65,9 @@ function environmentOf(host: Host, request: Request, place: Workplace, grants: r
   const agent = agentOf(request.command);
   const fixed = { HOME: place.home, PWD: place.cwd, CONFINE: place.folder, UV_LINK_MODE: "copy" };
   // With its config folder open, an agent may also be started from a shell or a script.
-  for (const known of AGENTS) {
+  for (const known of allAgents()) {
     const folder = configFolderOf(known, host.home, host.env);
-    if (known === agent || grants.some(({ named }) => named === folder)) Object.assign(fixed, known.env);
+    if (known === agent || grants.some(({ named }) => named === folder)) Object.assign(fixed, quietVariables(known));
   }
   return chooseVariables({
     host: { ...host.env, PATH: `${host.env.PATH ?? "/usr/bin:/bin"}:${place.home}/.local/bin` },
@@ -75,14 +75,14 @@ function environmentOf(host: Host, request: Request, place: Workplace, grants: r
     agent,
     fixed,
     granted: grants.flatMap(({ named, path }) => [named, path]),
-    places: AGENTS.map(({ configVariable }) => configVariable),
+    places: allAgents().flatMap(({ folders }) => folders.flatMap(({ variable }) => variable ?? [])),
     source: place.source,
     folder: place.folder,
   });
 }
 
 export function makePlan(host: Host, request: Request, place: Workplace): Plan {
-  const configFolders = AGENTS.map((agent) => configFolderOf(agent, host.home, host.env));
+  const configFolders = allAgents().map((agent) => configFolderOf(agent, host.home, host.env));
   const grants = resolveGrants(host, request.paths, configFolders);
   const targets = targetsOf(place, grants);
   const writable = [...targets.map(({ path }) => path), host.state, host.caches, place.home];
@@ -121,7 +121,9 @@ export function makePlan(host: Host, request: Request, place: Workplace): Plan {
     links: [...new Map(links.map((link) => [link.path, link])).values()],
     env,
     cwd: place.cwd,
-    command: agent ? withInstructions(agent, command, instructions(place, grants)) : command,
+    command: agent
+      ? startOf(agent, command, { instructions: instructions(place, grants), folder: "" }).command
+      : command,
   };
   const furnishings = chooseFurnishings({ host, place, grants, cache, toolchains, settings, readUserFile });
   return { place, policy, grants, targets, cache, furnishings, dropped };

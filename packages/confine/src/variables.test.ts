@@ -1,4 +1,4 @@
-import { claude } from "@paddock/agents";
+import { agentNamed } from "@paddock/agents";
 import { expect, test } from "vitest";
 import { chooseVariables } from "./variables.ts";
 
@@ -17,7 +17,7 @@ const choose = (host, more = {}) =>
 
 test("an agent keeps its own credentials alone", () => {
   const host = { ANTHROPIC_API_KEY: "a", OPENAI_API_KEY: "b" };
-  expect(choose(host, { agent: claude })).toEqual({ ANTHROPIC_API_KEY: "a" });
+  expect(choose(host, { agent: agentNamed("claude") })).toEqual({ ANTHROPIC_API_KEY: "a" });
   expect(choose(host)).toEqual({});
 });
 

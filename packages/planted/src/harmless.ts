@@ -1,5 +1,5 @@
 import { isAbsolute, normalize, resolve } from "node:path";
-import { AGENTS } from "@paddock/agents";
+import { allAgents } from "@paddock/agents";
 import { type BytePath, isWithin, parentPath, resolveLinks, toText } from "@paddock/sys";
 import { harmlessConfig } from "./harmless-config.ts";
 import { harmlessSettings, harmlessState } from "./harmless-json.ts";
@@ -60,7 +60,7 @@ export function harmlessPart(
   [before, after]: [Buffer | undefined, Buffer | undefined],
   ground: Ground,
 ): Buffer | undefined {
-  const agent = AGENTS.find((known) => known.name === name);
+  const agent = allAgents().find((known) => known.name === name);
   if (kind === "git-config") return harmlessConfig(before, after, configContext(path, ground));
   if (kind === "settings") return harmlessSettings(before, after, agent?.harmlessSettings ?? []);
   if (!after) return undefined;

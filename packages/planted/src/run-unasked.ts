@@ -2,9 +2,8 @@ import { homedir } from "node:os";
 import { findRepository } from "@paddock/gitdir";
 import { type BytePath, lastName, parentPath, toBytePath } from "@paddock/sys";
 import type { Change } from "@paddock/tree";
-import { addProjectAgentSpots } from "./agent-spots.ts";
+import { addProjectAgentSpots, agentNames } from "./agent-spots.ts";
 import { HOOK_MANAGER_FILES, HOOK_NAMES } from "./git-spots.ts";
-import { AGENT_NAMES } from "./scan.ts";
 import { type Spots, spotOf } from "./spots.ts";
 import { addConfiguredSpots } from "./survey.ts";
 
@@ -12,6 +11,7 @@ import { addConfiguredSpots } from "./survey.ts";
 export function runUnasked(project: string, changes: readonly Change[]): BytePath[] {
   if (changes.length === 0) return [];
   const top = toBytePath(project);
+  const names = agentNames();
   const spots: Spots = new Map();
   addConfiguredSpots(spots, { home: homedir(), env: process.env }, findRepository(project));
 
@@ -19,7 +19,7 @@ export function runUnasked(project: string, changes: readonly Change[]): BytePat
     let folder = top;
     for (const name of path.split("/")) {
       if (HOOK_MANAGER_FILES.includes(name)) return true;
-      if (AGENT_NAMES.has(name.toLowerCase())) addProjectAgentSpots(spots, folder, name);
+      if (names.has(name.toLowerCase())) addProjectAgentSpots(spots, folder, name);
       folder += `/${name}`;
     }
     if (HOOK_NAMES.includes(lastName(path)) && /hook/i.test(parentPath(path))) return true;

@@ -1,7 +1,7 @@
-import { AGENTS } from "@paddock/agents";
 import { type BytePath, type Folder, isFolder, isLink, lastName, parentPath, type Stat } from "@paddock/sys";
 import { isUntouched, MAX_DEPTH, type Tree, walk } from "@paddock/tree";
 
+import { agentNames } from "./agent-spots.ts";
 import { GIT_FOLDER_MARKS } from "./git-spots.ts";
 
 /** The shape of a writable folder: its folders and links, and the names by which git and agents find code. */
@@ -27,12 +27,12 @@ export interface ScanOptions {
 }
 
 // Letter case is ignored throughout, because some file systems ignore it.
-export const AGENT_NAMES = new Set(
-  AGENTS.flatMap(({ projectFiles }) => Object.keys(projectFiles).filter((name) => !name.includes("/"))),
-);
-const MARKS = new Set([".git", ...GIT_FOLDER_MARKS, ...AGENT_NAMES]);
-const LONGEST_MARK = Math.max(...[...MARKS].map((name) => name.length));
-const isMark = (name: BytePath): boolean => name.length <= LONGEST_MARK && MARKS.has(name.toLowerCase());
+function markTest(): (name: BytePath) => boolean {
+  const marks = new Set([".git", ...GIT_FOLDER_MARKS, ...agentNames()]);
+  const initials = new Set([...marks].flatMap((name) => [name.charAt(0), name.charAt(0).toUpperCase()]));
+  return (name) => initials.has(name.charAt(0)) && marks.has(name.toLowerCase());
+}
+
 const BASE = /^\..+\.base$/is;
 
 /** The coarsest clock of a file system ticks this often, so a younger ctime may hide a later change. */
@@ -54,6 +54,7 @@ export const emptyScan = (): Scan => ({ tree: new Map(), time: Date.now() * 1000
 
 export function scanFolder(root: Folder, { since, unlock, knownBases, onFile }: ScanOptions = {}): Scan {
   const scan = emptyScan();
+  const isMark = markTest();
   const earlierNames = since && namesIn(since);
 
   function choose(path: BytePath, stat: Stat): boolean {

@@ -12,7 +12,7 @@ import {
   toText,
   unless,
 } from "@paddock/sys";
-import { addProjectAgentSpots, addUserAgentSpots } from "./agent-spots.ts";
+import { addProjectAgentSpots, addUserAgentSpots, agentNames } from "./agent-spots.ts";
 import {
   addGitFolderSpots,
   configFilesOf,
@@ -21,7 +21,7 @@ import {
   HOOK_MANAGER_FILES,
   userConfigFiles,
 } from "./git-spots.ts";
-import { AGENT_NAMES, type Scan } from "./scan.ts";
+import type { Scan } from "./scan.ts";
 import { isCode, type Spot, type Spots, spotOf, spotsWithin } from "./spots.ts";
 
 /** What is trusted before a run: the user's own settings. */
@@ -46,9 +46,10 @@ const below = (top: BytePath, path: BytePath): BytePath => (path ? `${top}/${pat
 /** Adds the spots that names alone give away. Returns the work trees and the git folders. */
 function addNamedSpots(spots: Spots, top: BytePath, { tree }: Scan) {
   const { gitFolders, dotGits } = findGitFolders(tree);
+  const names = agentNames();
   for (const path of tree.keys()) {
     const name = lastName(path);
-    if (AGENT_NAMES.has(name.toLowerCase())) addProjectAgentSpots(spots, below(top, parentPath(path)), name);
+    if (names.has(name.toLowerCase())) addProjectAgentSpots(spots, below(top, parentPath(path)), name);
   }
   for (const path of dotGits) {
     if (!gitFolders.has(path) && !isCode(spots, below(top, path))) spots.set(below(top, path), { kind: "git-pointer" });

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { CLAUDE_STATE, claude, claudeStateFor, parseObject } from "@paddock/agents";
+import { CLAUDE_STATE, claudeStateFor, parseObject } from "@paddock/agents";
 import { isMac } from "@paddock/sys";
 import type { Grant } from "../grants.ts";
 import { type Host, nameInHome } from "../host.ts";
@@ -39,7 +39,7 @@ export interface HomeSources {
 function addClaudeState(all: Furnishings, { host, place, grants, readUserFile }: HomeSources): void {
   const grantOf = (name: string) => grants.find(({ named }) => nameInHome(host, named) === name);
   const own = grantOf(CLAUDE_STATE);
-  if (!grantOf(claude.configFolder) || own?.access === "write") return;
+  if (!grantOf(".claude") || own?.access === "write") return;
   const file = readUserFile(join(host.home, CLAUDE_STATE));
   const user = file && parseObject(file);
   if (!user) return;

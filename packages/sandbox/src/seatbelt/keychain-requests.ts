@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { claude, configFolderOf } from "@paddock/agents";
+import { agentNamed, configFolderOf } from "@paddock/agents";
 import { resolveLinks } from "@paddock/sys";
 import type { Policy } from "../policy.ts";
 import { decidingRule } from "../rules.ts";
@@ -15,11 +15,11 @@ const CLAUDE_ITEMS = ["", "-credentials", "-write-check", "-doctor-probe"];
 
 /** Elsewhere Claude Code's login is a file in its config folder. Here it is open exactly when that file would be. */
 export function loginOf(policy: Policy, hostEnv: NodeJS.ProcessEnv): Login | undefined {
-  const folder = configFolderOf(claude, homedir(), hostEnv);
+  const folder = configFolderOf(agentNamed("claude"), homedir(), hostEnv);
   const access = decidingRule(policy, resolveLinks(folder).path)?.access;
   if (access !== "read" && access !== "write") return undefined;
   const { createHash }: typeof import("node:crypto") = require("node:crypto");
-  const isMoved = folder === hostEnv[claude.configVariable];
+  const isMoved = folder === hostEnv.CLAUDE_CONFIG_DIR;
   const ending = isMoved ? `-${createHash("sha256").update(folder.normalize()).digest("hex").slice(0, 8)}` : "";
   return { services: CLAUDE_ITEMS.map((item) => `Claude Code${item}${ending}`), isWritable: access === "write" };
 }

@@ -1,29 +1,5 @@
 import { expect, test } from "vitest";
-import { agentOf, claude, claudeStateFor, withInstructions } from "./index.ts";
-
-const OPTION = "--append-system-prompt";
-
-test("an agent is known by the name of its program", () => {
-  expect([["/opt/bin/claude"], ["sh", "claude"], []].map(agentOf)).toEqual([claude, undefined, undefined]);
-});
-
-test.for([
-  [
-    ["mcp", "list"],
-    [OPTION, "ours", "mcp", "list"],
-  ],
-  [
-    [OPTION, "theirs"],
-    [OPTION, "theirs\n\nours"],
-  ],
-  [[`${OPTION}=theirs`], [`${OPTION}=theirs\n\nours`]],
-  [
-    ["--", OPTION, "x"],
-    [OPTION, "ours", "--", OPTION, "x"],
-  ],
-])("instructions join the arguments %j", ([given, expected]) => {
-  expect(withInstructions(claude, ["claude", ...given], "ours")).toEqual(["claude", ...expected]);
-});
+import { claudeStateFor } from "./index.ts";
 
 const user = {
   oauthAccount: { id: 1 },
