@@ -1,17 +1,24 @@
 import { allOptions, type Command } from "./command.ts";
+import { t, translated } from "./language.ts";
 import { columns } from "./wording.ts";
 
 export function helpText(command: Command): string {
-  const indented = (rows: string[][]) => columns(rows.map((row) => ["", ...row]));
-  const options = allOptions(command).map(([name, { short, value, help }]) => [
+  const indented = (rows: [string, string][]) => columns(rows.map(([name, help]) => ["", name, translated(help)]));
+  const options = allOptions(command).map(([name, { short, value, help }]): [string, string] => [
     `${short ? `-${short},` : "   "} --${name}${value ? ` ${value}` : ""}`,
     help,
   ]);
+  const words = [
+    ...Object.entries(command.subcommands ?? {}),
+    ...Object.entries(command.parts ?? {}).map(([word, { summary }]): [string, string] => [word, summary]),
+  ];
+  const label = t`usage:`;
+  const usage = (form: string, index: number) => `${index ? " ".repeat(label.length) : label} ${command.name} ${form}`;
   return [
-    `${command.name} - ${command.summary}\n`,
-    command.usage.map((form, index) => `${index ? "      " : "usage:"} ${command.name} ${form}\n`).join(""),
-    ...(command.subcommands ? [indented(Object.entries(command.subcommands))] : []),
+    `${command.name} - ${translated(command.summary)}\n`,
+    command.usage.map((form, index) => `${usage(form, index).trimEnd()}\n`).join(""),
+    ...(words.length > 0 ? [indented(words)] : []),
     indented(options),
-    `See \`man ${command.name}\`.\n`,
+    `${t`See \`man ${command.page ?? command.name}\`.`}\n`,
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
-import { allOptions, type Command, type Option } from "./command.ts";
+import { allOptions, type Command, type Option, type Part } from "./command.ts";
 import { UsageError } from "./failure.ts";
+import { t } from "./language.ts";
 
 type ValueOf<O extends Option> = O extends { repeats: true }
   ? string[]
@@ -8,7 +9,7 @@ type ValueOf<O extends Option> = O extends { repeats: true }
     ? string | undefined
     : boolean;
 
-export interface Call<C extends Command> {
+export interface Call<C extends Part> {
   options: { [Name in keyof C["options"]]: ValueOf<C["options"][Name]> };
   operands: string[];
   /** What follows `--`, or undefined without one. */
@@ -36,12 +37,12 @@ export function parse<C extends Command>(command: C, args: string[]): Call<C> {
     }
     const option = table.get(token.name);
     const before = values[token.name];
-    if (!option) throw new UsageError(token.rawName, "unknown option");
-    if (!option.value && token.value !== undefined) throw new UsageError(token.rawName, "takes no value");
+    if (!option) throw new UsageError(token.rawName, t`unknown option`);
+    if (!option.value && token.value !== undefined) throw new UsageError(token.rawName, t`takes no value`);
     if (option.value && (!token.value || (!token.inlineValue && /^-./.test(token.value)))) {
-      throw new UsageError(token.rawName, `needs a value: ${option.value}`);
+      throw new UsageError(token.rawName, t`needs a value: ${option.value}`);
     }
-    if (typeof before === "string") throw new UsageError(token.rawName, "is given twice");
+    if (typeof before === "string") throw new UsageError(token.rawName, t`is given twice`);
     if (Array.isArray(before)) before.push(token.value ?? "");
     else values[token.name] = token.value ?? true;
     call.given.add(token.name);
@@ -52,10 +53,10 @@ export function parse<C extends Command>(command: C, args: string[]): Call<C> {
 /** Refuses every given option that is not in `allowed`, because it has no meaning with `form`. */
 export function allowOnly(call: { given: Set<string> }, form: string, allowed: readonly string[]): void {
   const stray = [...call.given].find((name) => !allowed.includes(name));
-  if (stray) throw new UsageError(`--${stray}`, `does not go with ${form}`);
+  if (stray) throw new UsageError(`--${stray}`, t`does not go with ${form}`);
 }
 
 export function allowOperands(operands: string[], most: number): void {
   const extra = operands[most];
-  if (extra !== undefined) throw new UsageError(extra, "one argument too many");
+  if (extra !== undefined) throw new UsageError(extra, t`one argument too many`);
 }

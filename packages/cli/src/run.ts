@@ -3,6 +3,7 @@ import { version } from "../../../package.json";
 import type { Command } from "./command.ts";
 import { Failure, toFailure, UsageError } from "./failure.ts";
 import { helpText } from "./help.ts";
+import { t } from "./language.ts";
 import { notice, print, speakAs } from "./output.ts";
 import { type Call, parse } from "./parse.ts";
 
@@ -19,6 +20,13 @@ export function report(error: unknown): Failure {
   return failure;
 }
 
+/** Answers `--help` and `--version`, if the call asks for one of them. */
+export function answers(command: Command, { given }: { given: Set<string> }): boolean {
+  if (given.has("help")) print(helpText(command));
+  else if (given.has("version")) print(`${command.name.split(" ")[0]} ${version}\n`);
+  return given.has("help") || given.has("version");
+}
+
 /** Runs a command as this process: parses, answers `--help` and `--version`, reports errors, sets the status. */
 export async function run<C extends Command>(
   command: C,
@@ -29,16 +37,14 @@ export async function run<C extends Command>(
   let call: Call<C> | undefined;
   try {
     call = parse(command, process.argv.slice(2));
-    if (call.given.has("help")) print(helpText(command));
-    else if (call.given.has("version")) print(`${command.name} ${version}\n`);
-    else process.exitCode = await main(call);
+    if (!answers(command, call)) process.exitCode = await main(call);
   } catch (error) {
     if (hasCode(error, "EPIPE")) {
       process.exitCode = CLOSED_PIPE;
       return;
     }
     const lacksStep = error instanceof UsageError && !error.nextStep;
-    report(lacksStep ? new Failure(error.subject, error.problem, `see \`${command.name} --help\``) : error);
+    report(lacksStep ? new Failure(error.subject, error.problem, t`see \`${command.name} --help\``) : error);
     const failure = toFailure(error);
     process.exitCode = failure.status ?? statusOf(failure, call);
   }

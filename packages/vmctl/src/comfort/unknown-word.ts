@@ -1,0 +1,31 @@
+import { t, UsageError } from "@paddock/cli";
+import { nearest, suggestion } from "@paddock/config";
+
+/** What agsekit calls the same thing. */
+const FORMER_NAMES = new Map(
+  Object.entries({
+    "backup-repeated-all": "backup --all",
+    "backup-repeated-mount": "backup",
+    "config-example": "config example",
+    "config-gen": "init",
+    "create-vm": "create",
+    "create-vms": "create --all",
+    "destroy-vm": "destroy",
+    "install-agents": "install",
+    "list-bundles": "bundles",
+    portforward: "forward",
+    "restart-vm": "restart",
+    "start-vm": "start",
+    "stop-vm": "stop",
+    systemd: "service",
+    version: "--version",
+    help: "--help",
+  }),
+);
+
+export function unknownWord(word: string, known: readonly string[]): UsageError {
+  const meant = FORMER_NAMES.get(word) ?? nearest(word, known);
+  return new UsageError(word, t`unknown command`, meant && t`did you mean \`vmctl ${meant}\`?`);
+}
+
+export const suggestVm = suggestion;

@@ -1,0 +1,48 @@
+// What the schema cannot see, because it takes two parts of the config or a look at the disk.
+import { allAgents } from "@paddock/agents";
+import { t } from "@paddock/cli";
+import { type Checked, type KeyPath, suggestion } from "@paddock/config";
+import { mountHazards } from "./mount-hazards.ts";
+import type { Written } from "./schema.ts";
+import type { Config } from "./types.ts";
+
+type Mistake = Checked<Written>["mistake"];
+
+export const agentTypes = (): string[] => [
+  ...allAgents().map(({ name }) => name),
+  "codex-glibc",
+  "codex-glibc-prebuilt",
+];
+
+function checkNames(config: Config, written: Written, mistake: Mistake): void {
+  const vms = config.vms.map(({ name }) => name);
+  const types = agentTypes();
+  const agents = [...new Set([...config.agents.map(({ name }) => name), ...types])];
+  function expectVms(keys: KeyPath, names: string[]): void {
+    if (vms.length === 0 && names.length > 0) throw mistake(keys, t`the config has no VM`, t`add one under vms`);
+    const unknown = names.find((name) => !vms.includes(name));
+    if (unknown !== undefined) throw mistake(keys, t`no VM is named ${unknown}`, suggestion(unknown, vms));
+  }
+  function expectAgents(keys: KeyPath, names: string[] = []): void {
+    const unknown = names.find((name) => !agents.includes(name));
+    if (unknown !== undefined) throw mistake(keys, t`no agent is named ${unknown}`, suggestion(unknown, agents));
+  }
+  for (const { name, type } of config.agents) {
+    if (!types.includes(type)) {
+      throw mistake(["agents", name, "type"], t`${type} is not a known type of agent`, suggestion(type, types));
+    }
+    for (const key of ["vm", "vms"] as const) expectVms(["agents", name, key], written.agents[name]?.[key] ?? []);
+  }
+  for (const { name, allowedAgents } of config.vms) expectAgents(["vms", name, "allowed_agents"], allowedAgents);
+  for (const [at, { vm, allowedAgents }] of config.mounts.entries()) {
+    expectVms(["mounts", at, "vm"], [vm]);
+    expectAgents(["mounts", at, "allowed_agents"], allowedAgents);
+  }
+}
+
+export function checkConfig(config: Config, written: Written, mistake: Mistake): void {
+  checkNames(config, written, mistake);
+  for (const [at, hazard] of mountHazards(config, written).entries()) {
+    if (hazard) throw mistake(["mounts", at, hazard.key], hazard.problem, hazard.nextStep);
+  }
+}

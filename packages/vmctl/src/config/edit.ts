@@ -1,0 +1,78 @@
+import { chmodSync, existsSync, statSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { Failure, nearPath, t } from "@paddock/cli";
+import { readConfigFile } from "@paddock/config";
+import { withLock, writePrivately } from "@paddock/machines";
+import { resolveLinks } from "@paddock/sys";
+import type { Context } from "../context.ts";
+import { parseConfig } from "./load.ts";
+import type { MountEntry } from "./schema.ts";
+import { withMount, withoutMount } from "./splice.ts";
+import type { Config, Mount } from "./types.ts";
+
+/** Puts a config in place, and returns where the one before is kept, if there was one. */
+export function saveConfig(path: string, text: string): string | undefined {
+  // A link into a repository of dotfiles stays a link.
+  const file = resolveLinks(path).path;
+  const old = readConfigFile(file);
+  if (!old) return void writePrivately(file, text);
+  const { mode } = statSync(file);
+  const stem = `${path}.${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}`;
+  let copy = `${stem}.bak`;
+  for (let number = 2; existsSync(copy); number++) copy = `${stem}-${number}.bak`;
+  writePrivately(copy, old);
+  writePrivately(file, text);
+  chmodSync(file, mode & 0o777);
+  return copy;
+}
+
+interface Edit {
+  text: string;
+  mount: Mount;
+}
+
+const textAt = (path: string): string => readConfigFile(path)?.toString() ?? "";
+
+/** An anchor or an unusual layout can make an edit reach further than it should. */
+function expectSame(wanted: Config, got: Config): void {
+  if (isDeepStrictEqual(wanted, got)) return;
+  const problem = t`its list of mounts is written in a way that vmctl cannot edit safely`;
+  throw new Failure(nearPath(got.path), problem, t`make the change in an editor`);
+}
+
+/** What adding an entry would give. Fails where the config would not take it. */
+export function planAddition(path: string, entry: MountEntry): Edit {
+  const old = textAt(path);
+  const before = parseConfig(old, path);
+  const text = withMount(old, entry);
+  const after = parseConfig(text, path);
+  expectSame(before, { ...after, mounts: after.mounts.slice(0, -1) });
+  return { text, mount: after.mounts.at(-1) as Mount };
+}
+
+export function planRemoval(path: string, mount: Mount): Edit {
+  const old = textAt(path);
+  const before = parseConfig(old, path);
+  const at = before.mounts.findIndex(({ source, vm }) => source === mount.source && vm === mount.vm);
+  if (at < 0) throw new Failure(nearPath(mount.source), t`not a mount of the config`);
+  const text = withoutMount(old, at);
+  expectSame({ ...before, mounts: before.mounts.toSpliced(at, 1) }, parseConfig(text, path));
+  return { text, mount };
+}
+
+/** The plan is made under the lock, so that no other vmctl's edit is lost. */
+const carryOut = (context: Context, plan: () => Edit): Promise<Mount> =>
+  withLock("config", async () => {
+    const { text, mount } = plan();
+    const copy = saveConfig(context.configPath, text);
+    if (copy) context.watcher.remark(t`changed ${nearPath(context.configPath)}; the one before is ${nearPath(copy)}`);
+    context.forgetConfig();
+    return mount;
+  });
+
+/** Asks nothing and mounts nothing. `entry.source` is absolute. */
+export const addMount = (context: Context, entry: MountEntry): Promise<Mount> =>
+  carryOut(context, () => planAddition(context.configPath, entry));
+
+export const removeMount = (context: Context, mount: Mount): Promise<Mount> =>
+  carryOut(context, () => planRemoval(context.configPath, mount));
