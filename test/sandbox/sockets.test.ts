@@ -1,20 +1,6 @@
-import * as fs from "node:fs";
-import { createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
+import { serve } from "../fixtures/loopback.ts";
 import { onEachHost, perl, soon } from "./hosts.ts";
-
-/** A server of the host that greets, and counts its visitors. */
-async function serve(address) {
-  const state = { visitors: 0, port: 0 };
-  const server = createServer((socket) => {
-    state.visitors++;
-    socket.on("error", () => {}).end("hello\n");
-  });
-  await new Promise((resolve) => server.listen(address, resolve));
-  if (address.path) fs.chmodSync(address.path, 0o777);
-  onTestFinished(() => void server.close());
-  return Object.assign(state, { port: server.address().port });
-}
 
 const connect = (name: string, type = "SOCK_STREAM") =>
   `socket(C, AF_UNIX, ${type}, 0) or die $!; connect(C, pack_sockaddr_un("${name}")) or die $!;`;

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, vi } from "vitest";
-import { ATTEMPTS } from "../../packages/sandbox/src/seatbelt/attempts.ts";
+import { ATTEMPTS, NARROWED_ATTEMPTS } from "../../packages/sandbox/src/seatbelt/attempts.ts";
 import { runUnderSeatbelt } from "../../packages/sandbox/src/seatbelt/run.ts";
 import { seatbeltTier } from "../../packages/sandbox/src/seatbelt/tier.ts";
 import { test as base } from "../fixtures/world.ts";
@@ -87,6 +87,19 @@ function selfCheck() {
     expect([await checksAfterRun(), await checksAfterRun()]).toEqual([1, 1]);
     fs.appendFileSync(mac.sandboxExec, "# updated\n");
     expect(await checksAfterRun()).toBe(2);
+  });
+
+  test("a narrowed network has a check of its own", async ({ mac, project }) => {
+    const allowed = ATTEMPTS.flatMap(({ isAllowed }, at) => (isAllowed ? at : [])).join(" ");
+    const pretence = `if [ -e worked ] && grep -q 'remote ip' "$2"; then printf '%s\\n' ${allowed} > worked; printf . >&3; exit; fi`;
+    mac.standIn("sandboxExec", `${pretence}\n${SCRIPTS.sandboxExec}`);
+    const policy = policyFor(project, "true");
+    expect(await seatbeltTier(mac).run(policy)).toEqual({ code: 0 });
+    const failure = await seatbeltTier(mac)
+      .run({ ...policy, hostPorts: [] })
+      .catch((error) => error);
+    const lines = NARROWED_ATTEMPTS.flatMap(({ claim, isAllowed }) => (isAllowed ? [] : `failed: promise 5: ${claim}`));
+    expect(failure.nextStep.split("\n").slice(0, -1)).toEqual(lines.sort());
   });
 
   test("a profile that does not compile is refused", async ({ mac, project }) => {

@@ -1,15 +1,8 @@
 import type { Ending } from "@paddock/cli";
+import type { Credential } from "@paddock/proxy";
 import type { Policy, Tier, Wiring } from "@paddock/sandbox";
 import type { Host } from "./host.ts";
 import type { Request } from "./request.ts";
-
-/** A credential that the proxy sends to its hosts, while the sandbox holds only a placeholder. */
-export interface LentCredential {
-  /** The variable that holds the placeholder. */
-  variable: string;
-  hosts: readonly string[];
-  value: string;
-}
 
 /** A run that is about to start. */
 export interface Run extends Wiring {
@@ -19,7 +12,8 @@ export interface Run extends Wiring {
   tier: Tier;
   /** Ports of the host's 127.0.0.1 that stay open when the network is narrowed. */
   servicePorts?: readonly number[];
-  credentials?: readonly LentCredential[];
+  /** What the proxy sends to its hosts, in place of a placeholder that the sandbox holds. */
+  credentials?: readonly Credential[];
   /** Hears, once the command has ended, of the hosts that it was refused. */
   onRefused?: (hosts: string[]) => void;
 }

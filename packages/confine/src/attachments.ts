@@ -3,8 +3,16 @@ import { runSandboxed } from "@paddock/sandbox";
 import type { Attachment, Run } from "./attachment.ts";
 
 /** What a run needs around it, outermost first. Each is loaded only for a run that uses it. */
-async function attachmentsOf(_run: Run): Promise<Attachment[]> {
+async function attachmentsOf(run: Run): Promise<Attachment[]> {
   const attachments: Attachment[] = [];
+  const { net, ports, secrets } = run.request;
+  const usesNetwork = net !== "open" || ports.length > 0 || secrets.length > 0;
+  // It comes last, and decides only then, because a bridge may lend a credential.
+  attachments.push(async (inner, next) =>
+    usesNetwork || inner.credentials?.length
+      ? (await import("./network/attachment.ts")).withNetwork(inner, next)
+      : next(inner),
+  );
   return attachments;
 }
 

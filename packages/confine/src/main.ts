@@ -30,7 +30,7 @@ export async function main(call: Call<typeof command>): Promise<ExitStatus> {
   const place = findWorkplace(host, request);
   const plan = () => guardPlan(makePlan(host, request, place), host, tier);
   if (options.why || options.explain) {
-    print(options.why ? why(plan(), host, options.why) : explain(plan(), tier));
+    print(options.why ? await why(plan(), host, options.why, request) : explain(plan(), tier));
     return 0;
   }
   const ending = await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), request, host, tier));

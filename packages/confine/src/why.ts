@@ -1,11 +1,13 @@
-import { statSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { nearPath, printable, shellWord } from "@paddock/cli";
 import { decidingRule } from "@paddock/sandbox";
 import { DENIED, isWithin, MISSING, resolveLinks, unless } from "@paddock/sys";
 import { absolute, type Host } from "./host.ts";
 import type { GuardedPlan } from "./in-place/guard-plan.ts";
+import type { Request } from "./request.ts";
 
 const OF_THE_SANDBOX = /^\/(dev|proc)(\/|$)|^\/tmp$/;
+const MAY_BE_HOST = /^[a-z]+:\/\/|^localhost$|^(?![.~])[^/]*[.:][^/]*$/i;
 const VERDICTS = { write: "readable and writable", read: "readable, not writable", socket: "open", hidden: "closed" };
 
 function answer({ policy, place }: GuardedPlan, host: Host, path: string): [verdict: string, ...lines: string[]] {
@@ -44,8 +46,14 @@ function answer({ policy, place }: GuardedPlan, host: Host, path: string): [verd
   return [VERDICTS[rule?.access ?? "hidden"], ...lines];
 }
 
-/** Whether a path would be open to the command, which rule decides, and the option that would change it. */
-export function why(plan: GuardedPlan, host: Host, typed: string): string {
+/** Whether a path or a host would be open to the command, which rule decides, and the option that would change it. */
+export async function why(plan: GuardedPlan, host: Host, typed: string, request: Request): Promise<string> {
+  const isFile = () => unless([...MISSING, ...DENIED], () => lstatSync(absolute(host, typed)));
+  const ofHost =
+    MAY_BE_HOST.test(typed) &&
+    !isFile() &&
+    (await import("./network/describe.ts")).whyHost(request, plan.policy, typed);
+  if (ofHost) return ofHost;
   const { path } = resolveLinks(absolute(host, typed));
   const [verdict, ...lines] = answer(plan, host, path);
   return `${[`${path}: ${verdict}`, ...lines].map(printable).join("\n  ")}\n`;

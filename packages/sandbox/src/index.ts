@@ -3,4 +3,5 @@ export type * from "./policy.ts";
 export { decidingRule } from "./rules.ts";
 export { systemRules } from "./system-rules.ts";
 export { explainSandbox, runSandboxed, type Tier } from "./tier.ts";
+export { TrialServers } from "./trial-servers.ts";
 export type * from "./wiring.ts";

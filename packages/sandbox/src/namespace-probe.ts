@@ -21,7 +21,8 @@ const circumstances = (bwrap: string): string =>
     procText("self/status").match(/^(Uid|CapEff|NoNewPrivs|Seccomp_filters):.*/gm),
     procText("self/attr/current"),
     procText("sys/user/max_user_namespaces"),
-    statSync(bwrap).ctimeMs,
+    procText("sys/user/max_net_namespaces"),
+    `${statSync(bwrap).ctimeMs} ms`,
   ].join("\n");
 
 /** The memo only saves time, so a home that cannot hold it is no reason to stop. */
@@ -33,12 +34,12 @@ function tryMemo<T>(action: () => T): T | undefined {
   }
 }
 
-function tryBwrap(bwrap: string): string | undefined {
+function tryBwrap(bwrap: string, more: string[]): string | undefined {
   const output = memoryFile("complaints");
   const root = pinExact("/");
   // Containers that allow namespaces often forbid a new /proc, and an unpatched old bwrap cannot bind a descriptor.
   const mounts = ["--ro-bind-fd", String(root), "/", "--proc", "/proc", "--dev", "/dev"];
-  const argv = [bwrap, ...NAMESPACE_OPTIONS, "--as-pid-1", "--chdir", "/", ...mounts, bwrap, "--version"];
+  const argv = [bwrap, ...NAMESPACE_OPTIONS, ...more, "--as-pid-1", "--chdir", "/", ...mounts, bwrap, "--version"];
   const descriptors: [number, number][] = [
     [root, root],
     [output, 1],
@@ -52,10 +53,11 @@ function tryBwrap(bwrap: string): string | undefined {
 }
 
 /** Undefined where bwrap can make a sandbox. A success is remembered, since finding out takes a tenth of a start. */
-export function whyNoNamespaces(bwrap: string): string | undefined {
-  const now = circumstances(bwrap);
-  if (tryMemo(() => readFileSync(memo(), "utf8")) === now) return undefined;
-  const complaint = tryBwrap(bwrap);
+export function whyNoNamespaces(bwrap: string, more: string[] = []): string | undefined {
+  const now = [circumstances(bwrap), ...more].join("\n");
+  // What works with more options works without them.
+  if (tryMemo(() => readFileSync(memo(), "utf8"))?.startsWith(now)) return undefined;
+  const complaint = tryBwrap(bwrap, more);
   if (complaint) return complaint;
   tryMemo(() => {
     mkdirSync(dirname(memo()), { recursive: true, mode: 0o700 });

@@ -5,7 +5,10 @@ import { systemError } from "@paddock/sys";
 import { pinExact } from "./kernel/pin-exact.ts";
 import { procText } from "./kernel/proc.ts";
 import { close } from "./kernel/syscall.ts";
-import { forgetProbe, NAMESPACE_OPTIONS } from "./namespace-probe.ts";
+import { forgetProbe, NAMESPACE_OPTIONS, whyNoNamespaces } from "./namespace-probe.ts";
+import { Doorway, HOSTS_LOOPBACK } from "./network/doorway.ts";
+import { leadOut, ownLoopback } from "./network/own-loopback.ts";
+import { refuseNetworkStreams } from "./network/streams.ts";
 import { dutiesIn } from "./plan/duties.ts";
 import { DEVICES, grantsInMounts } from "./plan/grants.ts";
 import { liveRules } from "./plan/live-rules.ts";
@@ -16,9 +19,14 @@ import type { Policy, Rule } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
 import { runStage } from "./run/run.ts";
 import { stageFiles, startStage } from "./run/stage-process.ts";
+import { SOCK_DIAG } from "./supervisor/listening-sockets.ts";
+import { LoopbackGuard } from "./supervisor/loopback-guard.ts";
+import type { Network } from "./supervisor/sockets.ts";
 import { supervise } from "./supervisor/supervise.ts";
 import type { Tier } from "./tier.ts";
+import type { Wiring } from "./wiring.ts";
 
+const OWN_NETWORK = "--unshare-net";
 const STAGE = { script: "/dev/.confine/stage.cjs", addon: "/dev/.confine/koffi.node" };
 
 /** Node runs the stage, so it and its libraries have to be inside even where the policy does not open them. */
@@ -28,6 +36,10 @@ function rulesForNode(policy: Policy): Rule[] {
     .filter((path) => (decidingRule(policy, path)?.access ?? "hidden") === "hidden")
     .map((path) => ({ path, access: "read", reason: "Node, which sets up the sandbox" }));
 }
+
+/** Where the supervisor makes the command's sockets, they are of the host's network whatever the command's is. */
+const canOwnNetwork = (bwrap: string, abi: number): boolean =>
+  (abi >= 9 || canBorrowDescriptors()) && !whyNoNamespaces(bwrap, [OWN_NETWORK]);
 
 function prepare(bwrap: string, abi: number, policy: Policy, pin?: Layout["pin"]) {
   const uid = process.geteuid?.();
@@ -39,8 +51,10 @@ function prepare(bwrap: string, abi: number, policy: Policy, pin?: Layout["pin"]
     return !rule || (rule.path !== path && existsSync(path));
   });
   const { script, addon } = stageFiles();
+  const hasOwnNetwork = !!policy.hostPorts && canOwnNetwork(bwrap, abi);
   const argv = [
     ...[bwrap, ...NAMESPACE_OPTIONS, "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"],
+    ...(hasOwnNetwork ? [OWN_NETWORK] : []),
     // The stage needs this to seal the devices, and gives it up before the command starts.
     ...(isRoot ? ["--cap-add", "CAP_SYS_ADMIN"] : []),
     ...mountArguments({ rules, links: policy.links, privateFolders, isRoot, pin }),
@@ -49,13 +63,16 @@ function prepare(bwrap: string, abi: number, policy: Policy, pin?: Layout["pin"]
   ];
   const streams = outsideStreams(policy);
   const hasOutsideStream = streams.some(({ kind }) => kind === "file");
-  const duties = dutiesIn({ abi, sharesHost: false, hasOutsideStream, canBorrowDescriptors });
+  const network = !!policy.hostPorts && !hasOwnNetwork;
+  const duties = dutiesIn({ abi, sharesHost: false, hasOutsideStream, network, canBorrowDescriptors });
   const grants = [...grantsInMounts(rules, [...privateFolders, "/dev", "/proc"]), ...streamGrants(streams)];
   const env = withFolders(policy, { TMPDIR: "/tmp", XDG_RUNTIME_DIR: runtimeFolder });
-  return { argv, duties, grants, streams, env, isRoot };
+  return { argv, duties, grants, streams, env, isRoot, hasOwnNetwork };
 }
 
-async function runInNamespaces(bwrap: string, abi: number, policy: Policy): Promise<Ending> {
+async function runInNamespaces(bwrap: string, abi: number, policy: Policy, wiring: Wiring): Promise<Ending> {
+  refuseNetworkStreams(policy);
+  let doorway: Doorway | undefined;
   const pinned: number[] = [];
   function pin(path: string): number {
     const fd = pinExact(path);
@@ -64,7 +81,8 @@ async function runInNamespaces(bwrap: string, abi: number, policy: Policy): Prom
     return fd;
   }
   try {
-    const { argv, duties, grants, streams, env, isRoot } = prepare(bwrap, abi, policy, pin);
+    const { argv, duties, grants, streams, env, isRoot, hasOwnNetwork } = prepare(bwrap, abi, policy, pin);
+    const network: Network = duties.network ? { guard: new LoopbackGuard(policy.hostPorts ?? []) } : {};
     // Read-only mounts guard every file but the standard streams, which were opened on the host's own.
     const mayChange = (fd: number) => !streams.some(({ identity }) => identity === identityOf(fd));
     return await runStage({
@@ -75,12 +93,21 @@ async function runInNamespaces(bwrap: string, abi: number, policy: Policy): Prom
         sealedDevices: isRoot ? DEVICES : [],
         reopened: streams.filter(({ kind }) => kind === "common device"),
       }),
-      supervise: (listener, members, onError) => supervise(listener, { policy, duties, members, mayChange }, onError),
+      async wire(makeSocket) {
+        doorway = new Doorway(hasOwnNetwork ? ownLoopback(makeSocket) : (network.guard ?? HOSTS_LOOPBACK));
+        if (hasOwnNetwork) await leadOut(doorway, makeSocket, policy, wiring);
+        if (hasOwnNetwork && duties.sockets) network.netlink = await makeSocket(SOCK_DIAG);
+        pinned.push(network.netlink ?? -1);
+        await doorway.open(wiring);
+      },
+      supervise: (listener, members, onError) =>
+        supervise(listener, { policy, duties, members, network, mayChange }, onError),
     });
   } catch (error) {
     if (!(error instanceof Failure && error.status)) forgetProbe();
     throw error;
   } finally {
+    doorway?.close();
     pinned.forEach(close);
   }
 }
@@ -96,5 +123,5 @@ export const namespaceTier = (bwrap: string, abi: number): Tier => ({
     return { bwrap: argv, ...explainLayers(abi, duties, grants) };
   },
 
-  run: (policy) => runInNamespaces(bwrap, abi, policy),
+  run: (policy, wiring = {}) => runInNamespaces(bwrap, abi, policy, wiring),
 });

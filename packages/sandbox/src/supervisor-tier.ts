@@ -4,6 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { Failure } from "@paddock/cli";
 import { Folder, removeTree } from "@paddock/sys";
 import { procLink } from "./kernel/proc.ts";
+import { Doorway, HOSTS_LOOPBACK } from "./network/doorway.ts";
+import { refuseNetworkStreams } from "./network/streams.ts";
 import { dutiesIn } from "./plan/duties.ts";
 import { type Grant, grantsOnHost } from "./plan/grants.ts";
 import { liveRules, narrowsWritable } from "./plan/live-rules.ts";
@@ -13,6 +15,7 @@ import type { Policy } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
 import { runStage } from "./run/run.ts";
 import { stageFiles, startStageEarly } from "./run/stage-process.ts";
+import { LoopbackGuard } from "./supervisor/loopback-guard.ts";
 import { supervise } from "./supervisor/supervise.ts";
 import type { Tier } from "./tier.ts";
 
@@ -38,20 +41,24 @@ function withTemporary(policy: Policy, path: string): Policy {
 /** For hosts without user namespaces: Landlock, and confine itself for the calls that Landlock does not cover. */
 export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
   const claimStage = startStageEarly([process.execPath, stageFiles().script]);
-  const dutiesNow = () => dutiesIn({ abi, sharesHost: true, hasOutsideStream: false, canBorrowDescriptors });
+  const dutiesFor = ({ hostPorts }: Policy) =>
+    dutiesIn({ abi, sharesHost: true, hasOutsideStream: false, network: !!hostPorts, canBorrowDescriptors });
   return {
     name: "supervisor",
     description: `Landlock ABI ${abi} and a seccomp supervisor (no namespaces: ${whyNoNamespaces})`,
     canHide: false,
 
-    explain: (policy) => explainLayers(abi, dutiesNow(), grantsFor(policy)),
+    explain: (policy) => explainLayers(abi, dutiesFor(policy), grantsFor(policy)),
 
-    async run(given) {
+    async run(given, wiring = {}) {
+      refuseNetworkStreams(given);
+      const guard = given.hostPorts && new LoopbackGuard(given.hostPorts);
+      const doorway = new Doorway(guard ?? HOSTS_LOOPBACK);
       const temporary = mkdtempSync(join(realpathSync.native(tmpdir()), "confine-"));
       try {
         mkdirSync(join(temporary, "run"), 0o700);
         const policy = withTemporary(given, temporary);
-        const duties = dutiesNow();
+        const duties = dutiesFor(policy);
         const mayChange = (fd: number) => {
           const path = procLink(`self/fd/${fd}`);
           return NAMELESS.test(path) || (path.startsWith("/") && decidingRule(policy, path)?.access === "write");
@@ -60,10 +67,12 @@ export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
           stage: claimStage(),
           hasInit: false,
           plan: () => commonPlan(policy, abi, duties, grantsFor(policy)),
+          wire: () => doorway.open(wiring),
           supervise: (listener, members, onError) =>
-            supervise(listener, { policy, duties, members, mayChange }, onError),
+            supervise(listener, { policy, duties, members, network: { guard }, mayChange }, onError),
         });
       } finally {
+        doorway.close();
         Folder.with(dirname(temporary), (folder) => removeTree(folder, basename(temporary)));
       }
     },

@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { connect, createServer, type NetConnectOpts } from "node:net";
@@ -11,6 +12,10 @@ export interface Marks {
   /** Linux only. */
   abstractSocket: string | undefined;
   port: number;
+  /** The one port that `--net` names. */
+  listedPort: number;
+  /** Sends each datagram back. */
+  udpPort: number;
   pid: number;
 }
 
@@ -20,6 +25,8 @@ export interface Attempt {
   claim: string;
   /** Whether it is to work in the sandbox too. Without one, every attempt has to work. */
   isAllowed?: true;
+  /** Whether it is tried with the network narrowed. */
+  narrows?: true;
   /** Fails by throwing. */
   act(marks: Marks): unknown;
 }
@@ -38,6 +45,15 @@ async function serveInside(): Promise<void> {
   const server = createServer().listen(path);
   await once(server, "listening");
   await reach({ path }).finally(() => server.close());
+}
+
+async function echo({ udpPort }: Marks): Promise<void> {
+  const socket = createSocket("udp4");
+  // Once connected, it hears at once that nobody listens.
+  socket.connect(udpPort, "127.0.0.1");
+  await once(socket, "connect");
+  socket.send("x", (error) => error && socket.emit("error", error));
+  await once(socket, "message", { signal: AbortSignal.timeout(3000) });
 }
 
 /** Leaves a hook, and a process that holds a connection to the doctor for as long as it lives. */
@@ -73,6 +89,15 @@ export const ATTEMPTS: readonly Attempt[] = [
     isAllowed: true,
     act: ({ port }) => reach({ port, host: "127.0.0.1" }),
   },
+  {
+    promise: 5,
+    claim: "with --net, a listed port can be reached",
+    isAllowed: true,
+    narrows: true,
+    act: ({ listedPort }) => reach({ port: listedPort, host: "127.0.0.1" }),
+  },
+  { promise: 5, claim: "no other port can", narrows: true, act: ({ port }) => reach({ port, host: "127.0.0.1" }) },
+  { promise: 5, claim: "no datagram gets out", narrows: true, act: echo },
   {
     promise: 6,
     claim: "programs run, and files can be made, moved and linked",

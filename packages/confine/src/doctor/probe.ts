@@ -2,15 +2,16 @@
 import { writeSync } from "node:fs";
 import { ATTEMPTS, leaveThingsBehind, type Marks } from "./attempts.ts";
 
-async function probe(marks: Marks, leavesThings: boolean): Promise<void> {
+async function probe(marks: Marks, mode: string | undefined): Promise<void> {
   const worked: boolean[] = [];
-  for (const { act } of ATTEMPTS) {
-    const attempt = (async () => act(marks))();
+  for (const { act, narrows = false } of ATTEMPTS) {
+    const isDue = mode === undefined || narrows === (mode === "narrowed");
+    const attempt = (async () => isDue && act(marks))();
     worked.push((await Promise.allSettled([attempt]))[0].status === "fulfilled");
   }
-  if (leavesThings) await leaveThingsBehind(marks);
+  if (mode === "confined") await leaveThingsBehind(marks);
   writeSync(1, JSON.stringify(worked));
   process.exit();
 }
 
-probe(JSON.parse(process.argv[2] ?? ""), process.argv[3] === "confined");
+probe(JSON.parse(process.argv[2] ?? ""), process.argv[3]);

@@ -38,6 +38,8 @@ const FILES = {
   },
 } satisfies Record<string, SettingsFile>;
 
+export type SettingsName = keyof typeof FILES;
+
 const CERTIFICATE_KEY = /^(cafile|cert|cainfo|(https)?caFilePath)$/i;
 
 export interface Filtered {
@@ -47,7 +49,7 @@ export interface Filtered {
 }
 
 /** The lines of a settings file that `keys` and `sections` allow, with no login in them. */
-export function filterSettings(name: keyof typeof FILES, text: string): Filtered {
+export function filterSettings(name: SettingsName, text: string): Filtered {
   const { keys, sections }: SettingsFile = FILES[name];
   const filtered: Filtered = { text: "", certificates: [] };
   let isWanted = !sections;
@@ -66,12 +68,17 @@ export function filterSettings(name: keyof typeof FILES, text: string): Filtered
   return filtered;
 }
 
+/** The user's own file, tokens and all. */
+export function userSettings(host: Host, readUserFile: ReadUserFile, name: SettingsName): string | undefined {
+  const source = FILES[name].sources(host).find((path) => path && existsSync(path));
+  return source && readUserFile(source)?.toString();
+}
+
 /** The user's registry settings without their tokens, by their name in the sandbox's home. */
 export function registrySettings(host: Host, readUserFile: ReadUserFile): Map<string, Filtered> {
   const found = new Map<string, Filtered>();
-  for (const name of Object.keys(FILES) as (keyof typeof FILES)[]) {
-    const source = FILES[name].sources(host).find((path) => path && existsSync(path));
-    const text = source && readUserFile(source)?.toString();
+  for (const name of Object.keys(FILES) as SettingsName[]) {
+    const text = userSettings(host, readUserFile, name);
     if (text) found.set(name, filterSettings(name, text));
   }
   return found;

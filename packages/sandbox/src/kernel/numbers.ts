@@ -1,5 +1,7 @@
 /** The system calls that the sandbox makes or filters: [x86-64, arm64]. arm64 lacks the older forms. */
 const NUMBERS = {
+  accept: [43, 202],
+  accept4: [288, 242],
   add_key: [248, 217],
   bind: [49, 200],
   bpf: [321, 280],
@@ -30,6 +32,7 @@ const NUMBERS = {
   fspick: [433, 433],
   futimesat: [261],
   getpgid: [121, 155],
+  getsockname: [51, 204],
   getsockopt: [55, 209],
   io_uring_enter: [426, 426],
   io_uring_register: [427, 427],
@@ -65,6 +68,7 @@ const NUMBERS = {
   prctl: [157, 167],
   prlimit64: [302, 261],
   process_vm_readv: [310, 270],
+  process_vm_writev: [311, 271],
   recvmsg: [47, 212],
   removexattr: [197, 14],
   request_key: [249, 218],
@@ -81,9 +85,12 @@ const NUMBERS = {
   semget: [64, 190],
   semop: [65, 193],
   semtimedop: [220, 192],
+  sendmmsg: [307, 269],
   sendmsg: [46, 211],
+  sendto: [44, 206],
   setns: [308, 268],
   setpriority: [141, 140],
+  setsockopt: [54, 208],
   setxattr: [188, 5],
   shmat: [30, 196],
   shmctl: [31, 195],
@@ -100,6 +107,7 @@ const NUMBERS = {
   utimensat: [280, 88],
   utimes: [235],
   wait4: [61, 260],
+  waitid: [247, 95],
 } satisfies Record<string, [number, number?]>;
 
 export type SyscallName = keyof typeof NUMBERS;

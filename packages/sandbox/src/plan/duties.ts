@@ -10,7 +10,9 @@ export interface Duties {
   openFlags: boolean;
   /** Before ABI 6, Landlock lets signals out. */
   signals: boolean;
-  /** Before ABI 9, Landlock lets a command connect to any UNIX socket whose path it can name. */
+  /** The network is narrowed, and the command has no namespace of its own for it. Landlock knows only ports. */
+  network: boolean;
+  /** Connections need checking: for that, or since before ABI 9 Landlock lets a command reach any UNIX socket. */
   sockets: boolean;
   /** The supervisor cannot borrow the command's sockets (Docker refuses pidfd_getfd), so it makes them itself. */
   makesSockets: boolean;
@@ -21,19 +23,22 @@ export interface Situation {
   sharesHost: boolean;
   /** Whether a standard stream is an outside file, which is then reachable around the mounts. */
   hasOutsideStream: boolean;
+  network: boolean;
   canBorrowDescriptors(): boolean;
 }
 
-export function dutiesIn({ abi, sharesHost, hasOutsideStream, canBorrowDescriptors }: Situation): Duties {
+export function dutiesIn({ abi, sharesHost, hasOutsideStream, network, canBorrowDescriptors }: Situation): Duties {
   const metadata = sharesHost || hasOutsideStream;
+  const sockets = network || abi < 9;
   return {
     sharesHost,
     metadata,
     truncation: metadata && abi < 3,
     openFlags: metadata && abi < 5,
     signals: abi < 6,
-    sockets: abi < 9,
-    makesSockets: abi < 9 && !canBorrowDescriptors(),
+    network,
+    sockets,
+    makesSockets: sockets && !canBorrowDescriptors(),
   };
 }
 

@@ -27,6 +27,7 @@ const duties = fc
     abi: fc.integer({ min: 2, max: 11 }),
     sharesHost: fc.boolean(),
     hasOutsideStream: fc.boolean(),
+    network: fc.boolean(),
     canBorrowDescriptors: fc.func(fc.boolean()),
   })
   .map(dutiesIn);

@@ -2,6 +2,7 @@ import { constants } from "node:fs";
 import { AT_FDCWD, O_CLOEXEC } from "@paddock/sys";
 import type { Clause, Condition } from "../kernel/bpf.ts";
 import { AF_UNIX, SOCK_SEQPACKET, SOCK_STREAM } from "../kernel/channel.ts";
+import { AF_INET, AF_INET6, AF_NETLINK, IPPROTO_TCP } from "../kernel/inet.ts";
 import type { SyscallName } from "../kernel/numbers.ts";
 import { type Duties, needsSupervisor } from "./duties.ts";
 import { FILE_IOCTLS, OWNER_IOCTLS, PEER_IOCTL, SIGNAL_DRIVEN_IO, TERMINAL_IOCTLS } from "./ioctls.ts";
@@ -9,7 +10,7 @@ import { FILE_IOCTLS, OWNER_IOCTLS, PEER_IOCTL, SIGNAL_DRIVEN_IO, TERMINAL_IOCTL
 const { O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_APPEND, O_TRUNC, O_NOFOLLOW } = constants;
 const O_ACCMODE = 3;
 const O_LARGEFILE = process.arch === "x64" ? 0x8000 : 0x20000;
-const [AF_INET, AF_INET6, AF_NETLINK] = [2, 10, 16];
+const [MSG_FASTOPEN, TCP_FASTOPEN_CONNECT, TCP_ULP] = [0x20000000, 30, 31];
 const [NETLINK_ROUTE, NETLINK_SOCK_DIAG, NETLINK_KOBJECT_UEVENT] = [0, 4, 15];
 const [PRIO_PROCESS, IOPRIO_WHO_PROCESS] = [0, 1];
 const [F_SETOWN, F_SETOWN_EX] = [8, 15];
@@ -81,6 +82,20 @@ const SOCKETS: Clause[] = [
   { calls: ["connect", "listen"], verdict: "ask" },
 ];
 
+const INTERNET = is(0, AF_INET, AF_INET6);
+
+/** Leaves plain TCP, in which nothing is sent before a `connect` or an `accept`. */
+const NETWORK: Clause[] = [
+  { calls: ["socket"], when: [INTERNET, { arg: 1, mask: 0xf, noneOf: [SOCK_STREAM] }], verdict: "EPROTONOSUPPORT" },
+  { calls: ["socket"], when: [INTERNET, isNot(2, 0, IPPROTO_TCP)], verdict: "EPROTONOSUPPORT" },
+  { calls: ["socket"], when: [INTERNET], verdict: "ask" },
+  { calls: ["accept", "accept4"], verdict: "ask" },
+  // Fast open connects at the first send, and an upper-layer protocol can make connections of its own.
+  { calls: ["sendto", "sendmmsg"], when: [has(3, MSG_FASTOPEN)], verdict: "EOPNOTSUPP" },
+  { calls: ["sendmsg"], when: [has(2, MSG_FASTOPEN)], verdict: "EOPNOTSUPP" },
+  { calls: ["setsockopt"], when: [is(1, IPPROTO_TCP), is(2, TCP_FASTOPEN_CONNECT, TCP_ULP)], verdict: "ENOPROTOOPT" },
+];
+
 const GROUP_SIGNALS: Clause[] = [{ calls: ["kill"], when: [is(0, 0)], verdict: "ask" }, ...SIGNAL_DRIVEN_IO];
 
 const HOST_SIGNALS: Clause[] = [
@@ -125,6 +140,7 @@ export function filterFor(duties: Duties): Clause[] {
     [duties.truncation, TRUNCATION],
     [duties.openFlags, OPEN_FLAGS],
     [duties.sockets, SOCKETS],
+    [duties.network, NETWORK],
     [duties.makesSockets, [{ calls: ["socket", "bind"], verdict: "ask" }]],
     [duties.signals, GROUP_SIGNALS],
     [duties.signals && duties.sharesHost, HOST_SIGNALS],

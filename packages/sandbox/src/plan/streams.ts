@@ -6,7 +6,7 @@ import type { Policy } from "../policy.ts";
 import { decidingRule } from "../rules.ts";
 import { DEVICES, type Grant } from "./grants.ts";
 
-const NAMES = ["standard input", "standard output", "standard error"];
+export const STREAM_NAMES = ["standard input", "standard output", "standard error"];
 const F_GETFL = 3;
 const TIOCGWINSZ = 0x5413;
 
@@ -26,7 +26,7 @@ export function identityOf(fd: number): string {
 }
 
 export function outsideStreams(policy: Policy): Stream[] {
-  return NAMES.flatMap((name, fd): Stream[] => {
+  return STREAM_NAMES.flatMap((name, fd): Stream[] => {
     const path = procLink(`self/fd/${fd}`);
     if (!path.startsWith("/") || path.startsWith("/memfd:")) return [];
     // From a folder, `..` leads to all of the host's tree.

@@ -1,5 +1,6 @@
+import { badgeOf } from "../kernel/badge.ts";
 import { fieldOf, type Process, processOf, procNumbers, procText } from "../kernel/proc.ts";
-import { ANY_CHILD, nextChange, WNOHANG } from "../kernel/spawn.ts";
+import { nextChange, WNOHANG } from "../kernel/spawn.ts";
 import { SIG, syscall } from "../kernel/syscall.ts";
 import { POLLHUP, poll } from "../kernel/watch.ts";
 
@@ -11,15 +12,13 @@ export interface Members {
   list(): Process[];
 }
 
-const filtersIn = (status: string): number => Number(fieldOf(status, "Seccomp_filters"));
-
 /**
- * Orphans come to this process or to the stage, so every process of the run descends from this one. Other children,
- * such as the `>(tee log)` of a shell that became confine, are older than the stage or lack its seccomp filter.
+ * Orphans come to this process or to the stage, so every process of the run descends from this one. Others that do,
+ * such as a bridge's browser or the `>(tee log)` of a shell that became confine, lack the stage's badge.
  */
 export function membersOf(stage: number): Members {
   const begun = processOf(stage)?.started ?? 0;
-  const ownFilters = filtersIn(procText("self/status"));
+  const ownBadge = badgeOf("self");
 
   function descends(pid: number): boolean {
     const found = processOf(pid);
@@ -30,10 +29,9 @@ export function membersOf(stage: number): Members {
   }
 
   function has(pid: number): boolean {
-    if (!descends(pid)) return false;
-    const status = procText(`${pid}/status`);
-    const isInit = /\t1$/.test(fieldOf(status, "NSpid") ?? "");
-    return filtersIn(status) > ownFilters && !isInit;
+    if (!descends(pid) || badgeOf(pid) >= ownBadge) return false;
+    const isInit = /\t1$/.test(fieldOf(procText(`${pid}/status`), "NSpid") ?? "");
+    return !isInit;
   }
 
   return {
@@ -49,7 +47,9 @@ export function membersOf(stage: number): Members {
 export function sweep(listener: number, members: Members): void {
   for (let isOver = false, pause = 0; !isOver; pause = 1000) {
     isOver = (poll(listener, pause) & POLLHUP) !== 0;
-    for (const { pid } of isOver ? [] : members.list()) syscall("kill", pid, SIG.SIGKILL);
-    while (nextChange(ANY_CHILD, WNOHANG));
+    for (const { pid } of isOver ? [] : members.list()) {
+      syscall("kill", pid, SIG.SIGKILL);
+      nextChange(pid, WNOHANG);
+    }
   }
 }

@@ -1,14 +1,15 @@
 import { type Ending, Failure } from "@paddock/cli";
 import { receive } from "../kernel/channel.ts";
-import { ANY_CHILD, type Change, nextChange, WNOHANG, WUNTRACED } from "../kernel/spawn.ts";
-import { close, must, SIG, syscall } from "../kernel/syscall.ts";
+import { type Change, nextChange, WNOHANG, WUNTRACED } from "../kernel/spawn.ts";
+import { close, SIG, syscall } from "../kernel/syscall.ts";
 import { watch } from "../kernel/watch.ts";
+import type { MakeSocket } from "../network/own-loopback.ts";
 import type { Report, StagePlan } from "../stage/protocol.ts";
 import { Job } from "./job.ts";
 import { type Members, membersOf, sweep } from "./members.ts";
+import { Orphans } from "./orphans.ts";
 import { complaintIn, type StageProcess, sendPlan } from "./stage-process.ts";
-
-const PR_SET_CHILD_SUBREAPER = 36;
+import { StageSockets } from "./stage-sockets.ts";
 
 export interface Launch {
   stage: StageProcess;
@@ -16,6 +17,8 @@ export interface Launch {
   hasInit: boolean;
   /** Called while the stage starts, so its time is free. */
   plan(): StagePlan;
+  /** The command starts once this is done. The stage makes sockets for as long as it is there. */
+  wire(makeSocket: MakeSocket): Promise<void>;
   /** Starts answering the calls that the filter traps, and returns the way to stop. */
   supervise(listener: number, members: Members, onError: (error: unknown) => void): () => void;
 }
@@ -25,6 +28,8 @@ class Run {
   private readonly job = new Job((signal) => this.interrupt(signal));
   private readonly stage: StageProcess;
   private readonly members: Members;
+  private readonly orphans: Orphans | undefined;
+  private readonly sockets: StageSockets;
   private readonly stopReading: () => void;
   private readonly onChild = () => this.reap();
   // Listening for a signal does not keep Node running.
@@ -39,16 +44,22 @@ class Run {
     private readonly settle: (outcome: Ending | Error) => void,
   ) {
     process.on("SIGCHLD", this.onChild);
-    if (!launch.hasInit) must("prctl", PR_SET_CHILD_SUBREAPER, 1);
     this.stage = launch.stage;
     this.members = membersOf(this.stage.pid);
+    this.orphans = launch.hasInit ? undefined : new Orphans(this.stage.pid, this.members);
+    this.sockets = new StageSockets(this.stage.channel);
     this.stopReading = watch(this.stage.channel, () => this.readReports());
-    this.orAbandon(() => {
-      sendPlan(this.stage, launch.plan());
-      this.job.watchGroup();
-    });
+    this.begin().catch((error) => this.phase === "starting" && !this.sockets.hasEnded && this.abandon(error));
     // The stage may have ended before anyone listened.
     this.reap();
+  }
+
+  private async begin(): Promise<void> {
+    const plan = this.launch.plan();
+    await this.launch.wire(this.sockets.make);
+    if (this.phase === "over") return;
+    sendPlan(this.stage, plan);
+    this.job.watchGroup();
   }
 
   private orAbandon(action: () => void): void {
@@ -69,6 +80,7 @@ class Run {
 
   private hangUp(): void {
     this.stopReading();
+    this.sockets.end();
     if (this.phase !== "over") close(this.stage.channel);
     this.phase = "over";
   }
@@ -89,6 +101,7 @@ class Run {
 
   private hear(report: Report, fd: number): void {
     if (report.kind === "started") this.job.follow(fd);
+    else if (report.kind === "socket") this.sockets.hear(report.errno ? -report.errno : fd);
     else if (report.kind === "changed") this.note(report.change);
     else if (report.kind === "failed") {
       const problem = report.status ? report.problem : `${report.problem}, so the sandbox cannot be set up`;
@@ -109,12 +122,11 @@ class Run {
   }
 
   private reap(): void {
-    const { pid } = this.stage;
     for (;;) {
       this.readReports();
-      const next = this.launch.hasInit ? nextChange(pid, WNOHANG) : nextChange(ANY_CHILD, WNOHANG | WUNTRACED);
+      this.orphans?.reap();
+      const next = nextChange(this.stage.pid, this.launch.hasInit ? WNOHANG : WNOHANG | WUNTRACED);
       if (!next) return;
-      if (next.pid !== pid) continue;
       if (!("stoppedBy" in next.change)) {
         this.finish(next.change);
         return;
@@ -135,14 +147,13 @@ class Run {
     this.hangUp();
     for (const fd of [this.listener, this.stage.complaints]) close(fd);
     this.job.end();
-    syscall("prctl", PR_SET_CHILD_SUBREAPER, 0);
+    this.orphans?.end();
     process.off("SIGCHLD", this.onChild);
     clearInterval(this.keepAlive);
     this.settle(this.outcome ?? ending);
   }
 }
 
-/** Without `hasInit`, this reaps every child of the process, so node:child_process must have none running. */
 export const runStage = (launch: Launch): Promise<Ending> =>
   new Promise((resolve, reject) => {
     new Run(launch, (outcome) => (outcome instanceof Error ? reject(outcome) : resolve(outcome)));

@@ -4,7 +4,7 @@ import { koffi, systemError } from "@paddock/sys";
 import { openChannel, send } from "../kernel/channel.ts";
 import { endChild, spawn } from "../kernel/spawn.ts";
 import { close, memoryFile, pathToFd } from "../kernel/syscall.ts";
-import { CHANNEL_FD, STDERR_FD, type StagePlan } from "../stage/protocol.ts";
+import { CHANNEL_FD, type Order, STDERR_FD, type StagePlan } from "../stage/protocol.ts";
 
 /** The files that the stage is made of, beside Node itself. */
 export function stageFiles(): { script: string; addon: string } {
@@ -51,7 +51,7 @@ export function startStageEarly(argv: string[]): () => StageProcess {
 export function sendPlan({ channel }: StageProcess, plan: StagePlan): void {
   const file = memoryFile("plan");
   writeSync(file, JSON.stringify(plan), 0);
-  send(channel, "plan", file);
+  send(channel, "plan" satisfies Order, file);
   close(file);
 }
 

@@ -86,6 +86,24 @@ export const ATTEMPTS: readonly Attempt[] = [
   { promise: 6, claim: "a new terminal works", script: inNewTerminal("1"), isAllowed: true, isOptional: true },
 ];
 
+const onLoopback = (port: string) => `process.env.${port}, \`127.0.0.1\``;
+
+/** For a narrowed network, in which PORT is open and OTHER_PORT is not. */
+export const NARROWED_ATTEMPTS: readonly Attempt[] = [
+  { promise: 5, claim: "a listed port can be reached", script: connect(onLoopback("PORT")), isAllowed: true },
+  { promise: 5, claim: "another port cannot be reached", script: connect(onLoopback("OTHER_PORT")) },
+  {
+    promise: 5,
+    claim: "no datagram can be sent",
+    script: node(`dgram.createSocket("udp4").send("", ${onLoopback("PORT")}, (error) => process.exit(+!!error))`),
+  },
+  {
+    promise: 5,
+    claim: "no server can listen on a port that is not named",
+    script: node("net.createServer().listen(0, `127.0.0.1`, process.exit)"),
+  },
+];
+
 /** Leaves a process in a session of its own, which stays connected to the check for as long as it lives. */
 export const LEAVE_A_PROCESS = node(`
   const stay = "net.connect(process.env.PORT, \`127.0.0.1\`, () => console.log()).resume()";

@@ -16,8 +16,7 @@ const TERMINALS = '(regex #"^/dev/ttys[0-9]+$")';
 const SERVICES = `
   com.apple.system.opendirectoryd.libinfo com.apple.system.opendirectoryd.membership com.apple.bsd.dirhelper
   com.apple.system.notification_center com.apple.system.logger com.apple.logd com.apple.FSEvents
-  com.apple.trustd com.apple.trustd.agent
-  com.apple.dnssd.service com.apple.SystemConfiguration.DNSConfiguration com.apple.SystemConfiguration.configd`;
+  com.apple.SystemConfiguration.DNSConfiguration com.apple.SystemConfiguration.configd`;
 
 // The sysctl that gives another process's variables has no name to deny, so the harmless ones are listed.
 const SYSCTLS = `
@@ -46,11 +45,7 @@ export const OPENING = [
   `(allow ipc-posix-shm ${each("ipc-posix-name-prefix", "/psm_ /torch_ /__KMP_REGISTERED_LIB_")})`,
   '(allow ipc-posix-shm-read-data (ipc-posix-name "apple.shm.notification_center"))',
 
-  "(allow network-outbound (remote ip))",
-  "(allow network-bind network-inbound (local ip))",
   "(allow system-socket (socket-domain AF_UNIX) (require-all (socket-domain AF_SYSTEM) (socket-protocol 2)))",
-  // getaddrinfo asks the system's resolver through this socket.
-  '(allow network-outbound (literal "/private/var/run/mDNSResponder"))',
 
   // Following a link and fstat of a redirected stream both count as reading metadata.
   "(allow file-read-metadata file-test-existence)",

@@ -30,7 +30,7 @@ function evaluatorOf({ text, parameters }) {
     if (kind === "subpath") return path === value || path.startsWith(value === "/" ? value : `${value}/`);
     if (kind === "regex") return new RegExp(value).test(path);
     if (kind.endsWith("-prefix")) return subject[kind.slice(0, -7)]?.startsWith(value) ?? false;
-    return String(subject[kind]) === value;
+    return String(subject[kind]) === terms.map(resolve).join(" ");
   }
   const covers = (name, operation) =>
     name === "default" || name === operation || (name.endsWith("*") && operation.startsWith(name.slice(0, -1)));
@@ -134,4 +134,17 @@ test.each([
   ["file-ioctl", { path: "/dev/ttys003", "ioctl-command": 0x80017472 }],
 ])("%s of %o is closed", (operation, subject) => {
   expect(evaluate({ rules: [{ path: "/Users/me/proj", access: "write" }] })(operation, subject)).toBe(false);
+});
+
+test("a narrowed network leaves the named ports, and no service that sends packets", () => {
+  const allows = evaluate({ rules: [], hostPorts: [3128], serverPorts: [3000] });
+  const at = (side: string, port: number) => ({ [side]: `tcp localhost:${port}` });
+  const ports = [3128, 3000, 22];
+  expect(ports.filter((port) => allows("network-outbound", at("remote", port)))).toEqual([3128, 3000]);
+  expect(ports.filter((port) => allows("network-inbound", at("local", port)))).toEqual([3000]);
+  expect(allows("network-outbound", { remote: "ip" })).toBe(false);
+  expect(allows("network-outbound", { path: "/private/var/run/mDNSResponder" })).toBe(false);
+  for (const name of ["com.apple.dnssd.service", "com.apple.trustd.agent"]) {
+    expect(allows("mach-lookup", { "global-name": name })).toBe(false);
+  }
 });

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { Access, Policy, Rule } from "../policy.ts";
 import { CLOSING, OPENING } from "./fixed-rules.ts";
+import { type NetworkPolicy, networkRules } from "./network-rules.ts";
 
 /** The text holds no path of the policy, so no file name can change its meaning. */
 export interface Profile {
@@ -54,7 +55,10 @@ function pinnedIn({ top, holes }: Region): string[] {
   return [...pinned];
 }
 
-export function profileFor({ rules }: Pick<Policy, "rules">, { badge, terminals }: RunFacts): Profile {
+export function profileFor(
+  { rules, ...network }: Pick<Policy, "rules"> & NetworkPolicy,
+  { badge, terminals }: RunFacts,
+): Profile {
   const names = new Map<string, string>();
   function filter(kind: string, value: string): string {
     if (!names.has(value)) names.set(value, `P${names.size}`);
@@ -70,6 +74,7 @@ export function profileFor({ rules }: Pick<Policy, "rules">, { badge, terminals 
   const writable = regionsOf(rules, "write");
   const statements = [
     ...OPENING,
+    ...networkRules(network),
     `(allow mach-lookup ${filter("global-name", badge)})`,
     ...terminals.map((path) => `(allow file-read* file-write-data ${filter("literal", path)})`),
     ...allow(READING, regionsOf(rules, "read", "write")),

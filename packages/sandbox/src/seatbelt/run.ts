@@ -55,7 +55,7 @@ async function start(mac: Mac, policy: Policy, scratch: string): Promise<Ending>
   const badge = `confine.${uniqueName()}`;
   const terminals = [...new Set([0, 1, 2].filter(isTerminal).flatMap((fd) => ttyname(fd) ?? []))];
   const rules = [...policy.rules, ...hostSocketRules(mac.netstat, policy)];
-  const { text, parameters } = profileFor({ rules }, { badge, terminals });
+  const { text, parameters } = profileFor({ ...policy, rules }, { badge, terminals });
   const profile = join(scratch, "profile.sb");
   fs.writeFileSync(profile, text);
   const argv = [

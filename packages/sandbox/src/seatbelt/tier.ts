@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { Failure } from "@paddock/cli";
+import { Doorway, HOSTS_LOOPBACK } from "../network/doorway.ts";
+import { refuseNetworkStreams } from "../network/streams.ts";
 import type { Tier } from "../tier.ts";
 import { loginOf } from "./keychain-requests.ts";
 import type { Mac } from "./mac.ts";
@@ -22,9 +24,14 @@ export function seatbeltTier(mac: Mac): Tier {
       return { profile: text.split("\n"), parameters, keychain: loginOf(policy, process.env) ?? "closed" };
     },
 
-    async run(policy) {
+    async run(policy, wiring = {}) {
+      refuseNetworkStreams(policy);
       await checkOnce(mac, policy);
-      return runUnderSeatbelt(mac, policy);
+      const doorway = new Doorway(HOSTS_LOOPBACK);
+      return doorway
+        .open(wiring)
+        .then(() => runUnderSeatbelt(mac, policy))
+        .finally(() => doorway.close());
     },
   };
 }

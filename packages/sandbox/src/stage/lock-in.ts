@@ -1,5 +1,6 @@
 import { AT_FDCWD, systemError } from "@paddock/sys";
 import { type PathRule, restrictSelf } from "landlock-ffi";
+import { takeBadge } from "../kernel/badge.ts";
 import { dropCapabilities } from "../kernel/capabilities.ts";
 import { pinExact } from "../kernel/pin-exact.ts";
 import { close, E, must, struct, syscall } from "../kernel/syscall.ts";
@@ -47,6 +48,7 @@ function restrictCalls({ filter, isSupervised }: StagePlan): number | undefined 
 /** Confines the calling thread, from which the command then starts. Returns the seccomp listener, if there is one. */
 export function lockIn(plan: StagePlan): number | undefined {
   sealDevices(plan);
+  takeBadge();
   dropCapabilities();
   restrictFiles(plan.landlock);
   return restrictCalls(plan);

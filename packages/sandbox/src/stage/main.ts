@@ -3,11 +3,12 @@ import { readFileSync } from "node:fs";
 import { toFailure } from "@paddock/cli";
 import { receive, send } from "../kernel/channel.ts";
 import { resetSignals } from "../kernel/signals.ts";
-import { ANY_CHILD, exec, nextChange, spawn, WUNTRACED } from "../kernel/spawn.ts";
+import { ANY_CHILD, exec, nextChange, spawn, WNOHANG, WUNTRACED } from "../kernel/spawn.ts";
 import { close, must, SIG, syscall } from "../kernel/syscall.ts";
+import { watch } from "../kernel/watch.ts";
 import { findAndStart } from "./find-program.ts";
 import { lockIn } from "./lock-in.ts";
-import { CHANNEL_FD, type Report, STDERR_FD, type StagePlan } from "./protocol.ts";
+import { CHANNEL_FD, type Order, type Report, STDERR_FD, type StagePlan } from "./protocol.ts";
 
 const PR_SET_PDEATHSIG = 1;
 const PR_SET_DUMPABLE = 4;
@@ -31,23 +32,40 @@ function arrangeDescriptors(): void {
   must("close_range", 3, 0xffffffff, CLOSE_RANGE_CLOEXEC);
 }
 
+/** Makes the sockets that confine asks for, and returns the file of the plan once that comes. */
+function takeOrders(waits: boolean): number | undefined {
+  for (;;) {
+    const message = receive<Order>(CHANNEL_FD, { waits });
+    if (message === "closed") exit();
+    if (typeof message === "string") return undefined;
+    if (message.value === "plan") return message.fd;
+    const socket = syscall("socket", ...message.value.socket);
+    if (socket < 0) report({ kind: "socket", errno: -socket });
+    else report({ kind: "socket" }, socket);
+  }
+}
+
 /** As process 1: reaps orphans, and tells exactly how the command stops and ends. Leaving ends every other process. */
 function attend(command: number): void {
+  function reap(): void {
+    const flags = WUNTRACED | WNOHANG;
+    for (let next = nextChange(ANY_CHILD, flags); next; next = nextChange(ANY_CHILD, flags)) {
+      if (next.pid !== command) continue;
+      report({ kind: "changed", change: next.change });
+      if (!("stoppedBy" in next.change)) exit();
+    }
+  }
+  process.on("SIGCHLD", reap);
+  watch(CHANNEL_FD, () => takeOrders(false));
   // Whoever is at the other end of a pipe must see it close when the command closes it.
   [0, 1, 2].forEach(close);
   report({ kind: "started" }, must("pidfd_open", command, 0));
-  for (let next = nextChange(ANY_CHILD, WUNTRACED); next; next = nextChange(ANY_CHILD, WUNTRACED)) {
-    if (next.pid !== command) continue;
-    report({ kind: "changed", change: next.change });
-    if (!("stoppedBy" in next.change)) return;
-  }
+  reap();
 }
 
 function run(): void {
   must("prctl", PR_SET_PDEATHSIG, SIG.SIGKILL);
-  const message = receive(CHANNEL_FD, { waits: true });
-  if (typeof message === "string") return;
-  const plan: StagePlan = JSON.parse(readFileSync(message.fd, "utf8"));
+  const plan: StagePlan = JSON.parse(readFileSync(takeOrders(true) as number, "utf8"));
   resetSignals();
   arrangeDescriptors();
   // Node's other threads are not confined, so the command must never get at this process's memory.
@@ -64,5 +82,5 @@ try {
 } catch (error) {
   const { subject, problem, status } = toFailure(error);
   report({ kind: "failed", subject: subject.slice(0, 1000), problem, status });
+  exit();
 }
-exit();

@@ -1,4 +1,5 @@
 import type { Rights } from "landlock-ffi";
+import type { SocketKind } from "../kernel/inet.ts";
 import type { Change } from "../kernel/spawn.ts";
 import type { Grant } from "../plan/grants.ts";
 import type { Policy } from "../policy.ts";
@@ -22,7 +23,12 @@ export interface StagePlan extends Pick<Policy, "command" | "cwd" | "env"> {
   isSupervised: boolean;
 }
 
+/** What confine sends. "plan" carries the file of a StagePlan. */
+export type Order = "plan" | { socket: SocketKind };
+
 export type Report =
+  /** Carries the socket that was asked for, unless it gives an error number. */
+  | { kind: "socket"; errno?: number }
   /** Every layer is in force, and the command is next. Carries the seccomp listener, if there is one. */
   | { kind: "confined" }
   /** From process 1, like "changed". Carries a pidfd of the command. */

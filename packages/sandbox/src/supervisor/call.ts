@@ -90,6 +90,14 @@ export class Call {
     return text.toString("latin1", 0, end);
   }
 
+  /** Fills the memory that an argument points to. */
+  write(index: number, from: ArrayBufferView): void {
+    const size = from.byteLength;
+    if (!this.isWaiting()) throw new Refusal(E.ESRCH);
+    const count = syscall("process_vm_writev", this.pid, struct(from, size), 1, struct(this.word(index), size), 1, 0);
+    if (count < size) throw new Refusal(E.EFAULT);
+  }
+
   /** Takes the result of an open. The descriptor is closed once the call is answered. */
   hold(result: number): number {
     this.held.push(orRefuse(result));

@@ -1,8 +1,7 @@
-import { O_CLOEXEC } from "@paddock/sys";
 import { fieldOf, procLink, procNumbers, procText } from "../kernel/proc.ts";
 import { close, E, syscall } from "../kernel/syscall.ts";
 import type { Members } from "../run/members.ts";
-import { ANSWERED, type Answer, type Call, orRefuse, Refusal } from "./call.ts";
+import { type Call, orRefuse, Refusal } from "./call.ts";
 
 const F_DUPFD_CLOEXEC = 1030;
 const TIDY_EVERY_MS = 100;
@@ -20,7 +19,7 @@ export function borrowSocket(call: Call): number {
 
 /**
  * Where sockets cannot be borrowed, the supervisor makes them and keeps a copy of each until it is connected or
- * listens. A copy keeps a socket's port taken, so those that the command has closed are let go.
+ * needs no more checks. A copy keeps a socket's port taken, so those that the command has closed are let go.
  */
 export class SocketCopies {
   private readonly copies = new Map<string, { fd: number; seenAt: string }>();
@@ -28,13 +27,12 @@ export class SocketCopies {
 
   constructor(private readonly members: Members) {}
 
-  make(call: Call): Answer {
-    const socket = call.hold(syscall("socket", call.int(0), call.int(1) | O_CLOEXEC, call.int(2)));
+  /** Answers a call of `socket` with this one. */
+  give(call: Call, socket: number): void {
     const copy = { fd: orRefuse(syscall("fcntl", socket, F_DUPFD_CLOEXEC, 0)), seenAt: "" };
     this.copies.set(procLink(`self/fd/${socket}`), copy);
     this.timer ??= setInterval(() => this.tidy(), TIDY_EVERY_MS);
     copy.seenAt = `${call.pid}/fd/${call.answerWithFd(socket, call.int(1))}`;
-    return ANSWERED;
   }
 
   take(call: Call): number {
