@@ -82,5 +82,7 @@ export function section<const Entries extends v.ObjectEntries>(entries: Entries)
 }
 
 /** Keys that the user chooses. */
-export const named = <Key extends v.GenericSchema<string, string>, Value extends Schema>(key: Key, value: Value) =>
-  v.pipe(mapping, v.record(key, value));
+export const named = <Value extends Schema>(
+  key: v.GenericSchema<string | number | boolean, string> | v.GenericSchema<string>,
+  value: Value,
+) => v.pipe(mapping, v.record(key as v.GenericSchema<string>, value));
