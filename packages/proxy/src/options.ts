@@ -27,7 +27,9 @@ export interface Credential {
   hosts: HostList;
   /** Headers to put it in, beside the usual ones. */
   headers?: readonly string[];
-  /** Resolves to undefined to let a request pass, or to the reason that the client gets with status 403. */
+  /** Where this says no, `refuse` gets an empty body, and the real one streams whatever its size. */
+  readsBody?: (use: Omit<CredentialUse, "body">) => boolean;
+  /** Resolves to undefined to let a request pass, or to the reason that the client gets with status 403. It may take long. */
   refuse?: (use: CredentialUse) => Promise<string | undefined>;
 }
 

@@ -62,3 +62,8 @@ export function kindOf(address: string): AddressKind {
   }
   return specialBlocks().find(([, outer]) => holds(outer, block))?.[0] ?? "public";
 }
+
+export const touchesLoopback = ({ family, first, last }: Block): boolean =>
+  specialBlocks().some(
+    ([kind, block]) => kind === "loopback" && block.family === family && block.first <= last && first <= block.last,
+  );

@@ -41,7 +41,7 @@ export const allowsName = (reach: Reach, target: Target): boolean =>
 export function obstacleAt(
   reach: Reach,
   address: Target,
-  own: ReadonlySet<string>,
+  own: Pick<ReadonlySet<string>, "has">,
 ): Exclude<AddressKind, "public"> | "own" | undefined {
   if (reach === "everything" || ruleFor("beyondHost" in reach ? (reach.plus ?? []) : reach, address)) return undefined;
   const kind = kindOf(address.host);

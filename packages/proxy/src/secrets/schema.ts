@@ -1,4 +1,5 @@
 import { Failure, t } from "@paddock/cli";
+import { commaList, section, text, word } from "@paddock/config";
 import * as v from "valibot";
 import { parseHosts } from "../hosts/parse.ts";
 import { parseBinding } from "./binding.ts";
@@ -10,43 +11,39 @@ const parsesBy = (parse: (text: string) => unknown) =>
       if (dataset.typed) parse(dataset.value);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      addIssue({ message: [error.message, error.nextStep].filter(Boolean).join("; ") });
+      addIssue({ message: [error.message, error.nextStep].filter(Boolean).join("\n") });
     }
   });
 
 /** One item of a host list in a config file. */
-export const hostWordSchema = v.pipe(v.string(), parsesBy(parseHosts));
+export const hostWordSchema = v.pipe(word, parsesBy(parseHosts));
 
 export const secretNameSchema = v.pipe(
-  v.string(),
-  v.regex(/^[A-Za-z_]\w*$/, () => t`not the name of a variable`),
+  word,
+  v.regex(/^[A-Za-z_]\w*$/, () => t`is not the name of a variable`),
 );
 
-const filled = v.pipe(v.string(), v.nonEmpty());
+const command = v.pipe(
+  v.array(text, () => t`must be a list of words, such as [pass, show, work/key]`),
+  v.nonEmpty(() => t`is empty`),
+);
+
+const header = v.pipe(
+  word,
+  v.regex(/^[\w-]+$/, () => t`is not the name of a header`),
+);
 
 /** The definition of one secret. It can name a command, so it belongs in the user's own config alone. */
 export const secretSchema = v.pipe(
-  v.strictObject({
+  section({
     env: v.optional(secretNameSchema),
-    keyring: v.optional(v.strictObject({ service: filled, account: v.optional(filled) })),
-    command: v.optional(
-      v.pipe(
-        v.array(v.string(), () => t`a command is a list of words, such as [pass, show, work/key]`),
-        v.nonEmpty(),
-      ),
-    ),
-    hosts: v.optional(v.array(v.pipe(v.string(), parsesBy(parseBinding)))),
-    headers: v.optional(
-      v.array(
-        v.pipe(
-          v.string(),
-          v.regex(/^[\w-]+$/, () => t`not the name of a header`),
-        ),
-      ),
-    ),
+    keyring: v.optional(section({ service: word, account: v.optional(word) })),
+    command: v.optional(command),
+    hosts: v.optional(commaList(v.pipe(word, parsesBy(parseBinding)))),
+    headers: v.optional(commaList(header)),
   }),
   v.check(
     ({ env, keyring, command }) => [env, keyring, command].filter(Boolean).length <= 1,
-    () => t`a secret comes from only one of env, keyring and command`,
+    () => t`takes only one of env, keyring and command`,
   ),
 );

@@ -1,0 +1,135 @@
+import { createServer, type IncomingMessage, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
+import type { Context } from "../context.ts";
+import { parseAuthority, showTarget, type Target } from "../hosts/target.ts";
+import { forward, type Interception, MAX_HEAD } from "./forward.ts";
+import { headOf, without } from "./headers.ts";
+import { admits, passwordIn } from "./login.ts";
+import { hasBody } from "./outgoing.ts";
+import { Rejection, replyOf, toRejection } from "./rejection.ts";
+import { socksRequest } from "./socks.ts";
+import * as socks from "./socks-format.ts";
+import { dismiss, inTime, OPENING_MS, peek } from "./streams.ts";
+import { openTunnel, runTunnel } from "./tunnel.ts";
+
+const IDLE_MS = 5 * 60_000;
+
+/** How one protocol tells a client that its tunnel stands, or why not. */
+interface Answers {
+  opened: Buffer;
+  refused(rejection: Rejection): Buffer;
+}
+
+const HTTP: Answers = {
+  opened: headOf("HTTP/1.1 200 Connection established", []),
+  refused(rejection) {
+    const { phrase, headers, body } = replyOf(rejection);
+    const head = headOf(`HTTP/1.1 ${rejection.status} ${phrase}`, [...headers, "Connection", "close"]);
+    return Buffer.concat([head, Buffer.from(body)]);
+  },
+};
+
+const SOCKS: Answers = {
+  opened: socks.message(socks.REPLY.done),
+  refused: ({ status }) => socks.message(status === 403 ? socks.REPLY.notAllowed : socks.REPLY.unreachable),
+};
+
+/** The side of the proxy that clients talk to: HTTP and SOCKS5, told apart by their first byte. */
+export class Front {
+  readonly #interceptions = new WeakMap<Duplex, Interception>();
+  readonly #http = createServer({
+    maxHeaderSize: MAX_HEAD,
+    headersTimeout: OPENING_MS,
+    keepAliveTimeout: IDLE_MS,
+    // An upload takes as long as it takes.
+    requestTimeout: 0,
+    requireHostHeader: false,
+    insecureHTTPParser: false,
+  });
+
+  constructor(private readonly context: Context) {
+    this.#http.on("request", (request, response) => this.#answer(request, response, false));
+    this.#http.on("upgrade", (request, client, head) => this.#upgrade(request, client, head));
+    this.#http.on("connect", (request, client, head) => this.#connect(request, client, head));
+    // Past a count, Node would drop headers in silence. Their size is limit enough.
+    this.#http.maxHeadersCount = 0;
+    // Node starts its watch for stalled requests on this event, and this server is only ever handed connections.
+    this.#http.emit("listening");
+  }
+
+  async accept(client: Duplex): Promise<void> {
+    const [first] = await inTime(client, peek(client));
+    if (first !== socks.VERSION) return this.#read(client);
+    const target = await inTime(client, socksRequest(this.context, client));
+    if (target) await this.#tunnel(client, target, SOCKS);
+  }
+
+  close(): void {
+    this.#http.close();
+  }
+
+  #read(client: Duplex, interception?: Interception): void {
+    if (client.destroyed) return;
+    if (interception) this.#interceptions.set(client, interception);
+    this.#http.emit("connection", client);
+    client.resume();
+  }
+
+  #loginProblem({ socket, headers }: IncomingMessage): Rejection | undefined {
+    if (this.#interceptions.has(socket) || admits(this.context, passwordIn(headers["proxy-authorization"]))) return;
+    return new Rejection(407, "the login is missing or wrong; it is in the variable HTTPS_PROXY");
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse, isUpgrade: boolean): Promise<void> {
+    try {
+      const problem = this.#loginProblem(request);
+      if (problem) throw problem;
+      await forward(this.context, request, response, { within: this.#interceptions.get(request.socket), isUpgrade });
+    } catch (error) {
+      const rejection = toRejection(error, "the request");
+      const { phrase, headers, body } = replyOf(rejection);
+      request.unpipe().resume();
+      if (response.headersSent) response.destroy();
+      else response.writeHead(rejection.status, phrase, headers).end(body);
+    }
+  }
+
+  #upgrade(request: IncomingMessage, client: Duplex, head: Buffer): void {
+    client.pause().unshift(head);
+    // Some clients offer HTTP/2 with every request. It would hide the later ones, and a server may ignore the offer.
+    if (hasBody(request) || /h2c/i.test(request.headers.upgrade ?? "")) {
+      const line = `${request.method} ${request.url} HTTP/${request.httpVersion}`;
+      client.unshift(headOf(line, without(request.rawHeaders, ["upgrade"])));
+      setImmediate(() => this.#read(client));
+      return;
+    }
+    const response = new ServerResponse(request);
+    response.shouldKeepAlive = false;
+    // Node hands over a connection even while an earlier request on it waits for its reply.
+    if ((client as { _httpMessage?: unknown })._httpMessage) return void client.destroy();
+    response.assignSocket(client as Socket);
+    client.on("drain", () => response.emit("drain"));
+    response.once("finish", () => dismiss(client));
+    void this.#answer(request, response, true);
+  }
+
+  #connect(request: IncomingMessage, client: Duplex, head: Buffer): void {
+    client.pause().unshift(head);
+    const target = this.#interceptions.has(client) ? undefined : parseAuthority(request.url ?? "");
+    const problem = this.#loginProblem(request);
+    if (target && !problem) this.#tunnel(client, target, HTTP).catch(() => client.destroy());
+    else dismiss(client, HTTP.refused(problem ?? new Rejection(400, "CONNECT takes HOST:PORT")));
+  }
+
+  async #tunnel(client: Duplex, target: Target, answers: Answers): Promise<void> {
+    let server: Socket;
+    try {
+      server = await openTunnel(this.context, target);
+    } catch (error) {
+      return dismiss(client, answers.refused(toRejection(error, showTarget(target))));
+    }
+    client.write(answers.opened);
+    await runTunnel(this.context, [client, server], target, (inner, interception) => this.#read(inner, interception));
+  }
+}
