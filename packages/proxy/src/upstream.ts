@@ -49,7 +49,7 @@ function exemptions(text: string): HostList {
   return hostWords(text).flatMap((word) => {
     const [typed, port = "*"] = splitPort(word);
     const host = typed.replace(/^\*?\./, "");
-    const isName = host !== "*" && !isAddress(host);
+    const isName = !/[*/]/.test(host) && !isAddress(host);
     try {
       return parseHosts(isName ? [`${host}:${port}`, `*.${host}:${port}`] : word);
     } catch {
