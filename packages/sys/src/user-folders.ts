@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 
-const DEFAULTS = { CACHE: ".cache", CONFIG: ".config", STATE: ".local/state" };
+const DEFAULTS = { CACHE: ".cache", CONFIG: ".config", DATA: ".local/share", STATE: ".local/state" };
 
 /** A path in one of the user's XDG base folders. The specification says to ignore a relative setting. */
 export function userPath(kind: keyof typeof DEFAULTS, ...names: string[]): string {
