@@ -45,6 +45,9 @@ importers:
       '@paddock/config':
         specifier: workspace:*
         version: link:../config
+      '@paddock/proxy':
+        specifier: workspace:*
+        version: link:../proxy
       '@paddock/sys':
         specifier: workspace:*
         version: link:../sys

@@ -40,6 +40,8 @@ export type Install =
   /** For `sh`. `folder` is where it puts the program, in the home. */
   | { from: "script"; url: string; folder: string };
 
+export const GUARD_STYLES = ["claude", "codex", "gemini", "qwen", "opencode", "pi", "cline"] as const;
+
 export type FileKind = "settings" | "prompt" | "permissions" | "hooks" | "mcp";
 
 /** A recipe, as paddock-agent(5) describes it, with the hosts and variables of its providers filled in. */
@@ -67,12 +69,14 @@ export interface Agent {
   instructions?: { option: string; prefix?: string; replaces?: string };
   /** Where it notes that a folder is trusted, with `*` for the folder, and how it is told so for one run. */
   trust?: { file: string; key: string[]; value: string | boolean; grant?: Switch };
-  /** Has it run `{command}` before each shell command. */
-  guard?: Switch;
+  /** The agent whose kind of pre-command hook it has. */
+  guard?: (typeof GUARD_STYLES)[number];
   /** By name in the home, like all its files. */
   promptFile: string;
   /** What people edit, besides the prompt. */
   editable: Record<string, FileKind>;
+  /** The settings with which every profile starts, by file. */
+  starters: Record<string, Json>;
   /** Folders of the user's own commands, skills and hooks, with which a default profile starts. */
   extras: string[];
   logins: string[];

@@ -1,6 +1,14 @@
 export type * from "./agent.ts";
 export * from "./claude-state.ts";
+export * from "./format-of.ts";
+export * from "./formats.ts";
 export * from "./json.ts";
 export * from "./known.ts";
+export * from "./presets/presets.ts";
+export * from "./profiles/contents.ts";
+export * from "./profiles/create.ts";
+export * from "./profiles/files.ts";
+export * from "./profiles/profile.ts";
 export * from "./recipe.ts";
+export * from "./sessions.ts";
 export * from "./start.ts";

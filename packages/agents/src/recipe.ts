@@ -21,6 +21,7 @@ export function toAgent(name: string, recipe: Recipe): Agent {
     yolo: {},
     promptFile: `${recipe.folders[0]?.path}/AGENTS.md`,
     editable: {},
+    starters: {},
     extras: [],
     logins: [],
     userFiles: {},
