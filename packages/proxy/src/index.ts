@@ -8,3 +8,4 @@ export * from "./proxy.ts";
 export { type SecretDefinition, secretHosts } from "./secrets/binding.ts";
 export * from "./secrets/read.ts";
 export * from "./secrets/schema.ts";
+export { proxyVariables } from "./variables.ts";
