@@ -3,11 +3,13 @@ import type { Credential } from "@paddock/proxy";
 import type { Policy, Tier, Wiring } from "@paddock/sandbox";
 import type { Host } from "./host.ts";
 import type { Request } from "./request.ts";
+import type { Workplace } from "./workplace.ts";
 
 /** A run that is about to start. */
 export interface Run extends Wiring {
   policy: Policy;
   request: Request;
+  place: Workplace;
   host: Host;
   tier: Tier;
   /** Ports of the host's 127.0.0.1 that stay open when the network is narrowed. */

@@ -73,7 +73,7 @@ export async function launch(plan: GuardedPlan, request: Request, host: Host, ti
       const disarm = watch(target, scan, options);
       afterwards.push(() => tellSetAside(disarm()));
     }
-    ending = await runAttached({ policy: plan.policy, request, host, tier });
+    ending = await runAttached({ place: plan.place, policy: plan.policy, request, host, tier });
   } finally {
     if (!takeAll(afterwards)) ending = { code: OWN_FAILURE };
   }

@@ -1,38 +1,44 @@
-import { type Call, count, type ExitStatus, endAs, nearPath, notice, print } from "@paddock/cli";
-import { accept, settleAbandoned } from "@paddock/planted";
+import { loadAgents } from "@paddock/agents";
+import { type Call, type ExitStatus, endAs, print } from "@paddock/cli";
+import { settleAbandoned } from "@paddock/planted";
 import { chooseTier } from "@paddock/sandbox";
 import type { command } from "./command.ts";
-import { explain } from "./explain.ts";
 import { findWorkplace } from "./forking.ts";
+import { formOf } from "./forms.ts";
 import { readHost } from "./host.ts";
 import { guardPlan } from "./in-place/guard-plan.ts";
 import { launch } from "./launch.ts";
 import { makePlan } from "./plan.ts";
 import { readRequest } from "./request.ts";
 import { runInFork } from "./run-in-fork.ts";
+import { configFilesOf, configure } from "./settings/configure.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
-import { why } from "./why.ts";
+
+const hooks = () => import("./prepare-hooks.ts");
 
 export async function main(call: Call<typeof command>): Promise<ExitStatus> {
   const { options } = call;
   const host = readHost();
-  const request = readRequest(call, host.env);
+  const form = formOf(call);
+  const typed = readRequest(call, host.env);
+  await loadAgents();
   // This comes first, because finding the project believes what its folders say.
-  for (const result of settleAbandoned(host.state)) tellSetAside(result, "an interrupted run");
-  if (options.accept) {
-    const { root, paths } = accept(host.state, options.accept);
-    notice(`put back ${count(paths.length, "file")} in ${nearPath(root)}`);
-    return 0;
-  }
-  const tier = chooseTier();
-  if (options.doctor) return (await import("./doctor/doctor.ts")).doctor(tier);
+  for (const result of await settleAbandoned(host.state)) tellSetAside(result, "an interrupted run");
+  if (form) return form(host);
 
-  const place = findWorkplace(host, request);
+  const tier = chooseTier();
+  const place = findWorkplace(host, typed);
+  if (options.trust)
+    return (await import("./settings/trust.ts")).trust(configFilesOf(typed, place), host, options.force);
+  let request = await configure(typed, place, host);
+  if (options["try-hook"]) return (await hooks()).tryHook(options["try-hook"], request, place, host);
+  if (options["check-answer"]) return (await hooks()).checkAnswer(options["check-answer"], request, place, host);
+
   const plan = () => guardPlan(makePlan(host, request, place), host, tier);
-  if (options.why || options.explain) {
-    print(options.why ? await why(plan(), host, options.why, request) : explain(plan(), tier));
-    return 0;
-  }
-  const ending = await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), request, host, tier));
-  return endAs(ending);
+  if (options.why) print(await (await import("./why.ts")).why(plan(), host, options.why, request));
+  if (options.explain) print((await import("./explain.ts")).explain(plan(), request, tier));
+  if (options.why || options.explain) return 0;
+
+  if (Object.keys(request.hooks).length > 0) request = await (await hooks()).prepared(request, place, host);
+  return endAs(await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), request, host, tier)));
 }

@@ -1,9 +1,16 @@
-import { allowOnly, type Call, UsageError } from "@paddock/cli";
+import type { BridgeSettings } from "@paddock/bridges";
+import { type Call, UsageError } from "@paddock/cli";
+import type { SecretDefinition } from "@paddock/proxy";
 import type { command } from "./command.ts";
 import type { Typed } from "./grants.ts";
+import { type Net, netOf } from "./net-words.ts";
 
-/** A run, as the user asks for it. */
+/** A run, as the user asks for it on the command line and in config files. */
 export interface Request {
+  /** The command line's own part. */
+  typed: Call<typeof command>["options"];
+  /** The config files that have a say. */
+  configs: readonly string[];
   paths: Typed;
   /** The values of `-e`. */
   variables: readonly string[];
@@ -18,34 +25,38 @@ export interface Request {
   profile: string | undefined;
   isYolo: boolean;
   isLockdown: boolean;
-  /** Hosts, sets and `agent`. No word means none. */
-  net: "open" | string[];
+  net: Net;
   /** The values of `--port`. */
   ports: readonly string[];
   /** The names of the secrets to use. */
   secrets: readonly string[];
   /** The secrets that the user's config defines, by name. */
-  secretSources: Record<string, unknown>;
+  secretSources: Record<string, SecretDefinition>;
   /** The bridges that the user turned on. */
   bridges: readonly string[];
-  bridgeSettings: unknown;
+  bridgeSettings: BridgeSettings | undefined;
+  /** The program that judges each of an agent's shell commands. */
+  guard: string[] | undefined;
+  /** A shell command for each new fork. */
+  setup: string | undefined;
+  /** The programs of the prepare hooks, by name. */
+  hooks: Record<string, string>;
+  /** The contents of the files that hooks have answered with, by the variable that is to name each. */
+  hookFiles: Record<string, string>;
 }
 
-export function readRequest(call: Call<typeof command>, env: NodeJS.ProcessEnv): Request {
-  const { options, rest, given } = call;
-  for (const form of ["doctor", "accept"].filter((name) => given.has(name))) {
-    allowOnly(call, `--${form}`, [form]);
-    if (rest?.[0] !== undefined) throw new UsageError(rest[0], `--${form} runs no command`);
-  }
+/** What the command line alone asks for. */
+export function readRequest({ options, rest, given }: Call<typeof command>, env: NodeJS.ProcessEnv): Request {
   for (const rivals of [
     ["name", "rm", "dir"],
-    ["explain", "why"],
+    ["explain", "why", "try-hook", "check-answer", "trust"],
   ]) {
     const [first, second] = rivals.filter((name) => given.has(name));
     if (second) throw new UsageError(`--${second}`, `does not go with --${first}`);
   }
-  const words = options.net.flatMap((list) => list.split(","));
   return {
+    typed: options,
+    configs: [],
     paths: options,
     variables: options.env,
     name: options.name,
@@ -56,11 +67,15 @@ export function readRequest(call: Call<typeof command>, env: NodeJS.ProcessEnv):
     profile: options.profile,
     isYolo: options.yolo,
     isLockdown: options.lockdown,
-    net: words.length === 0 || words.includes("open") ? "open" : words.filter((word) => word !== "none"),
+    net: options.net.length > 0 ? netOf(options.net) : "open",
     ports: options.port,
     secrets: options.secret,
     secretSources: {},
     bridges: options.allow,
     bridgeSettings: undefined,
+    guard: undefined,
+    setup: undefined,
+    hooks: {},
+    hookFiles: {},
   };
 }

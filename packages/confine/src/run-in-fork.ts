@@ -1,7 +1,6 @@
 import { type Ending, nearPath, notice, report } from "@paddock/cli";
 import { type Fork, holdFork, removeFork, requireDisposable, workIn } from "@paddock/forks";
 import type { Tier } from "@paddock/sandbox";
-import { discard } from "./discard.ts";
 import { makeFork } from "./forking.ts";
 import type { Host } from "./host.ts";
 import { guardPlan } from "./in-place/guard-plan.ts";
@@ -14,7 +13,8 @@ import type { Workplace } from "./workplace.ts";
 /** A fork's work is safe whether or not this goes well, so it does not change how confine ends. */
 async function conclude(fork: Fork, request: Request, host: Host): Promise<void> {
   try {
-    if (!(request.removes && (await discard(fork, host.state)))) tellWork(fork, await workIn(fork), request);
+    const isGone = request.removes && (await (await import("./discard.ts")).discard(fork, host.state));
+    if (!isGone) tellWork(fork, await workIn(fork), request);
   } catch (error) {
     report(error);
   }
@@ -29,7 +29,13 @@ export async function runInFork(found: Workplace, request: Request, host: Host, 
   const release = holdFork(place.fork);
   let ending: Ending;
   try {
-    ending = await launch(guardPlan(makePlan(host, request, place), host, tier), request, host, tier);
+    const run = (asked: Request, where: Workplace) =>
+      launch(guardPlan(makePlan(host, asked, where), host, tier), asked, host, tier);
+    if (request.setup) {
+      const { setUp } = await import("./set-up.ts");
+      await setUp(place.fork, request.setup, request, (inner) => run(inner, { ...place, cwd: place.folder }));
+    }
+    ending = await run(request, request.setup ? { ...place, isFresh: false } : place);
   } catch (error) {
     release();
     // Nobody wants the fork of a command that never started. This keeps one that has any work in it.

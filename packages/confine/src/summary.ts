@@ -7,17 +7,20 @@ import { OPTION_FOR } from "./grants.ts";
 import type { Request } from "./request.ts";
 
 /** The call that goes back into a fork, with the same grants. The command's arguments were for this run alone. */
-function resumeLine(fork: Fork, { paths, variables, command, isDefaultCommand }: Request): string {
+function resumeLine(fork: Fork, { typed, command, isDefaultCommand }: Request): string {
   const withoutSecret = (text: string) =>
     text.replace(/^([^=]*)=(.*)$/s, (all, name, value) => (holdsCredential(name, value) ? name : all));
+  const each = (option: string, values: readonly string[]) => values.flatMap((value) => [option, value]);
+  const [program = ""] = command;
   return [
     "confine",
     ...(fork.name === undefined ? ["-d", nearPath(fork.path)] : ["-n", fork.name]),
-    ...(["write", "read", "socket"] as const).flatMap((access) =>
-      paths[access].flatMap((path) => [OPTION_FOR[access], path]),
-    ),
-    ...variables.flatMap((text) => ["-e", withoutSecret(text)]),
-    ...command.slice(0, isDefaultCommand ? 0 : 1),
+    ...(["write", "read", "socket"] as const).flatMap((access) => each(OPTION_FOR[access], typed[access])),
+    ...each("-e", typed.env.map(withoutSecret)),
+    ...each("-p", typed.profile ? [typed.profile] : []),
+    ...(["net", "port", "secret", "allow"] as const).flatMap((name) => each(`--${name}`, typed[name])),
+    ...(["yolo", "lockdown"] as const).flatMap((name) => (typed[name] ? [`--${name}`] : [])),
+    ...(isDefaultCommand ? [] : [program]),
   ]
     .map(shellWord)
     .join(" ");

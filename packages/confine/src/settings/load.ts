@@ -1,0 +1,28 @@
+import { readYaml } from "@paddock/config";
+import type { Host } from "../host.ts";
+import type { Request } from "../request.ts";
+import { combine, narrowingPart } from "./combine.ts";
+import { type ConfigFiles, usersConfig } from "./configure.ts";
+import { type Layer, layerOf } from "./layer.ts";
+import { approvedPart, readProjectFile } from "./project.ts";
+import { usersSchema } from "./schema.ts";
+
+export function readUsersFiles(paths: readonly string[], host: Host): Layer[] {
+  const layers: Layer[] = [];
+  for (const file of paths.map((path) => readYaml(path, usersSchema))) {
+    if (file) layers.push(layerOf(file, host, layers[0]?.bridges));
+  }
+  return layers;
+}
+
+export async function withConfigFiles(request: Request, { users: paths, project }: ConfigFiles, host: Host) {
+  const users = readUsersFiles(paths, host);
+  const own = combine(request, users);
+  const file = project && !own.isLockdown && readProjectFile(project.path, project.root, users, host);
+  if (!file) return own;
+  const { explain, why } = request.typed;
+  const layer = await approvedPart(file, users, host, !explain && !why);
+  // A profile's list is part of the role that the user chose for this run, so a project can only narrow it.
+  const isFixed = users.some(({ path, net }) => net && path !== usersConfig());
+  return combine(request, [...users, isFixed ? { ...layer, net: narrowingPart(layer, users).net } : layer]);
+}
