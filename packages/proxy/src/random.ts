@@ -1,9 +1,10 @@
-import { openSync, readSync } from "node:fs";
-import { withFd } from "@paddock/sys";
+import { closeSync, openSync, readSync } from "node:fs";
 
 /** Unguessable hexadecimal digits, without the milliseconds that node:crypto takes to load. */
 export function randomHex(digits: number): string {
   const bytes = Buffer.alloc(digits / 2);
-  withFd(openSync("/dev/urandom", "r"), (fd) => readSync(fd, bytes));
+  const fd = openSync("/dev/urandom", "r");
+  readSync(fd, bytes);
+  closeSync(fd);
   return bytes.toString("hex");
 }

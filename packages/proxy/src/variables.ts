@@ -20,6 +20,7 @@ export function proxyVariables(url: string, named: HostList): Record<string, str
     npm_config_proxy: url,
     npm_config_https_proxy: url,
     npm_config_noproxy: settings.no_proxy,
+    PIP_PROXY: url,
     CARGO_HTTP_PROXY: url,
     YARN_HTTP_PROXY: url,
     YARN_HTTPS_PROXY: url,
