@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { count, type Ending, nearPath, notice, report, someOf } from "@paddock/cli";
 import { watch } from "@paddock/planted";
 import type { Tier } from "@paddock/sandbox";
-import { Folder, toText, unless } from "@paddock/sys";
+import { Folder, holdProject, toText, unless } from "@paddock/sys";
 import { runAttached } from "./attachments.ts";
 import { tellClosedLinks } from "./closed-links.ts";
 import { OWN_FAILURE } from "./command.ts";
@@ -62,6 +63,7 @@ export async function launch(plan: GuardedPlan, request: Request, host: Host, ti
   for (const { path } of plan.targets) if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
   for (const folder of plan.folders) applyGuards(folder, host);
   tellClosedLinks(plan, host);
+  holdProject(join(host.state, "projects"), plan.place.source);
   makeCaches(plan.cache);
   const home = layOutHome(plan.place.home, plan.furnishings);
   const options = { ...host, repository: plan.place.repository, unwatched: [host.state, host.caches, plan.place.home] };

@@ -8,6 +8,7 @@ export * from "./folder.ts";
 export * from "./libc.ts";
 export * from "./lock.ts";
 export * from "./path-key.ts";
+export * from "./project-record.ts";
 export * from "./resolve-links.ts";
 export * from "./stat.ts";
 export * from "./times.ts";
