@@ -1,7 +1,8 @@
 import { type Command, t } from "@paddock/cli";
 import { globalOptions, type Subcommand } from "./handler.ts";
+import { provisionCommands } from "./provision/commands.ts";
 
-export const subcommands: Readonly<Record<string, Subcommand>> = {};
+export const subcommands: Readonly<Record<string, Subcommand>> = { ...provisionCommands };
 
 export const command = {
   name: "vmctl",

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# needs: apt:postgresql-client
+# check: psql --version

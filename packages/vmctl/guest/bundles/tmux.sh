@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# needs: apt:tmux apt:ncurses-term
+# check: tmux -V

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+update_node
+furnish

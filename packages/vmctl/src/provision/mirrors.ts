@@ -1,0 +1,34 @@
+/** The variables that installers get from the host, each with the hosts that it stands in for. */
+const MIRRORS: Readonly<Record<string, string[]>> = {
+  npm_config_registry: ["registry.npmjs.org"],
+  NPM_CONFIG_REGISTRY: ["registry.npmjs.org"],
+  NVM_NODEJS_ORG_MIRROR: ["nodejs.org"],
+  NODEJS_ORG_MIRROR: ["nodejs.org"],
+  PIP_INDEX_URL: ["pypi.org", "files.pythonhosted.org"],
+  PYTHON_BUILD_MIRROR_URL: ["www.python.org"],
+  UV_PYTHON_INSTALL_MIRROR: [],
+  RUSTUP_DIST_SERVER: ["static.rust-lang.org"],
+  RUSTUP_UPDATE_ROOT: ["static.rust-lang.org"],
+  VMCTL_GITHUB_MIRROR: ["github.com", "release-assets.githubusercontent.com"],
+};
+const SWITCHES = ["PYTHON_BUILD_MIRROR_URL_SKIP_CHECKSUM", "PIP_TRUSTED_HOST"];
+
+/** The mirrors that `env` sets. A login stays on the host, since an agent in the guest could read it. */
+export function mirrorVariables(env: NodeJS.ProcessEnv): Record<string, string> {
+  const cleaned = (value: string) =>
+    value
+      .trim()
+      .replace(/^([a-z]+:\/\/)?.*@(?=[^/]*(\/|$))(?<!\/@)/i, "$1")
+      .replace(/\/+$/, "");
+  const names = [...Object.keys(MIRRORS), ...SWITCHES].filter((name) => env[name]?.trim());
+  return Object.fromEntries(names.map((name) => [name, cleaned(env[name] ?? "")]));
+}
+
+/** Where downloads from `hosts` really come from: each a host, or a mirror's URL. */
+export function throughMirrors(hosts: readonly string[], env: NodeJS.ProcessEnv): string[] {
+  const mirrors = Object.entries(mirrorVariables(env));
+  return hosts.flatMap((host) => {
+    const urls = mirrors.filter(([name]) => MIRRORS[name]?.includes(host)).map(([, url]) => url);
+    return urls.length > 0 ? urls : [host];
+  });
+}

@@ -1,0 +1,18 @@
+import type { Driver } from "@paddock/machines";
+import { told } from "../job.ts";
+import { plainRun } from "../job-failure.ts";
+import type { Survey } from "./unused.ts";
+
+/** The versions of agents, and of their Node, in a running guest that are neither selected, previous nor running. */
+export function versionSurvey(driver: Driver, machine: string): Survey {
+  const prune = (...args: string[]) => plainRun(driver, machine)({ scripts: ["jobs/prune"], args });
+  return {
+    kind: "agent",
+    place: machine,
+    find: async () =>
+      told(await prune(), "unused").map(([folder = ""]) => ({
+        name: folder.replace(/^agents\//, "").replace(/\/(versions\/)?/, "@"),
+        remove: async () => told(await prune(folder), "removed").length > 0,
+      })),
+  };
+}
