@@ -2,7 +2,9 @@ import { Failure, t } from "@paddock/cli";
 import type { Driver, DriverName, DriverOptions } from "./driver.ts";
 import { findProgram } from "./programs.ts";
 
-const LOADERS: Partial<Record<DriverName, () => Promise<(options: DriverOptions) => Driver>>> = {};
+const LOADERS: Partial<Record<DriverName, () => Promise<(options: DriverOptions) => Driver>>> = {
+  podman: async () => (await import("./podman/driver.ts")).podmanDriver,
+};
 
 /** Loads a driver's code, and that of no other. */
 export async function driverNamed(name: DriverName, options: DriverOptions = {}): Promise<Driver> {
