@@ -7,14 +7,13 @@ import { race } from "./race.ts";
 import { scratch } from "./shell.ts";
 
 const srt = join(npmPeer("@anthropic-ai/sandbox-runtime"), "srt");
-const settings = join(scratch, "srt.json");
-writeFileSync(
-  settings,
-  JSON.stringify({
-    network: { allowedDomains: [], deniedDomains: [] },
-    filesystem: { denyRead: [], allowWrite: ["."], denyWrite: [] },
-  }),
-);
+
+function settingsFor(...allowedDomains: string[]): string {
+  const path = join(scratch, "srt.json");
+  const filesystem = { denyRead: [], allowWrite: ["."], denyWrite: [] };
+  writeFileSync(path, JSON.stringify({ network: { allowedDomains, deniedDomains: [] }, filesystem }));
+  return path;
+}
 
 const tiers = { ...(hasNamespaces && { namespaces: "" }), supervisor: FORBID_NAMESPACES };
 
@@ -25,7 +24,14 @@ withProject("small", (cwd) => {
       cwd,
       // Forbidding namespaces takes a few milliseconds, which count against the supervisor.
       ours: { name: "confine", script: `${via} confine -d . true 2>&1` },
-      peers: [{ name: "srt", script: `${srt} --settings ${settings} true`, target: 3 }],
+      peers: [{ name: "srt", script: `${srt} --settings ${settingsFor()} true`, target: 3 }],
+      runs: 21,
+    });
+    race({
+      job: `\`confine --net npm -d . true\`, small, ${name}`,
+      cwd,
+      ours: { name: "confine", script: `${via} confine --net npm -d . true 2>&1` },
+      peers: [{ name: "srt", script: `${srt} --settings ${settingsFor("registry.npmjs.org")} true`, target: 2 }],
       runs: 21,
     });
   }

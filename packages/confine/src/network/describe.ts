@@ -1,6 +1,5 @@
 import { printable, shellWord } from "@paddock/cli";
 import {
-  type HostList,
   hostWords,
   isAddress,
   parseHosts,
@@ -14,13 +13,12 @@ import {
 import type { Policy } from "@paddock/sandbox";
 import type { Request } from "../request.ts";
 import { parsePorts } from "./ports.ts";
-import { agentHosts, directPorts, reachOf } from "./reach.ts";
-import { definitionsOf } from "./secrets.ts";
+import { agentHosts, directPorts, type Reach, reachOf } from "./reach.ts";
 
 const bindings = (request: Request): [name: string, words: string[]][] =>
   [...new Set(request.secrets)]
     // A value that is typed in place of a name is not shown.
-    .map((name) => [name.replace(/=.*/s, ""), secretHosts(name, definitionsOf(request)[name])]);
+    .map((name) => [name.replace(/=.*/s, ""), secretHosts(name, request.secretSources[name])]);
 
 function networkLine(request: Request, { env }: Policy): string {
   if (request.net === "open") return "open";
@@ -45,7 +43,7 @@ export function describeNetwork(request: Request, policy: Policy): { rows: strin
   return { rows, policy: { ...policy, hostPorts, serverPorts: ports.map(({ port }) => port) } };
 }
 
-function answer(reach: HostList | "everything", target: Target): [verdict: string, ...lines: string[]] {
+function answer(reach: Reach, target: Target): [verdict: string, ...lines: string[]] {
   if (reach === "everything") return ["open", "rule: the network is open unless --net narrows it"];
   const rule = ruleFor(reach, target);
   if (!rule) {

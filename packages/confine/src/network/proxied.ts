@@ -2,18 +2,19 @@ import { mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Ending } from "@paddock/cli";
-import { createProxy, type ProxyServer, type Reach, showTarget } from "@paddock/proxy";
+import { createProxy, type HostRule, type ProxyServer, proxyVariables, showTarget } from "@paddock/proxy";
 import type { Policy } from "@paddock/sandbox";
 import { Folder, removeTree } from "@paddock/sys";
 import type { Run } from "../attachment.ts";
+import type { Reach } from "./reach.ts";
 import { tellRefused } from "./refusals.ts";
-import { registryLogins } from "./registry-logins.ts";
+import { Registries } from "./registry-logins.ts";
 
 const PRELOAD = "proxy-fetch.cjs";
 
 /** Files for the run's network folder, by name, and the variables that name them. */
 export interface Settings {
-  files: Record<string, string | Buffer>;
+  files?: Record<string, string | Buffer>;
   variables: Record<string, string>;
 }
 
@@ -25,15 +26,31 @@ function fetchSettings({ env }: Policy, folder: string): Settings {
   };
 }
 
+/** A direct port needs no proxy, so naming one need not send the command's own servers through it too. */
+function variablesFor({ policy, credentials = [] }: Run, reach: Reach, url: string): Record<string, string> {
+  const isDirect = ({ ports: [first, last] }: HostRule) =>
+    [first, last].every((port) => policy.hostPorts?.includes(port));
+  const listed = reach === "everything" ? [] : reach.filter((rule) => !isDirect(rule));
+  const own = proxyVariables(url, [...listed, ...credentials.flatMap(({ hosts }) => hosts)]);
+  // npm reads its variables in any case.
+  const others = Object.entries(policy.env).filter(([name]) => !Object.hasOwn(own, name.toLowerCase()));
+  return { ...Object.fromEntries(others), ...own };
+}
+
 /** The run, with all that its programs need to find the proxy, trust it, and present their placeholders. */
-async function throughProxy(run: Run, proxy: ProxyServer, folder: string): Promise<Run> {
+async function throughProxy(
+  run: Run,
+  reach: Reach,
+  proxy: ProxyServer,
+  folder: string,
+  logins: Settings[],
+): Promise<Run> {
   const { policy } = run;
   const port = await proxy.listen();
-  const all = [fetchSettings(policy, folder), await proxy.trust(folder), ...registryLogins(run, folder)];
-  const env = { ...policy.env, ...proxy.variables(port) };
-  for (const { files, variables } of all.filter((settings) => settings !== undefined)) {
-    for (const [name, contents] of Object.entries(files)) writeFileSync(join(folder, name), contents);
-    Object.assign(env, variables);
+  const env = variablesFor(run, reach, proxy.url(port));
+  for (const settings of [fetchSettings(policy, folder), await proxy.trust(folder), ...logins]) {
+    for (const [name, contents] of Object.entries(settings?.files ?? {})) writeFileSync(join(folder, name), contents);
+    Object.assign(env, settings?.variables);
   }
   return {
     ...run,
@@ -49,17 +66,20 @@ async function throughProxy(run: Run, proxy: ProxyServer, folder: string): Promi
 }
 
 export async function runProxied(run: Run, reach: Reach, next: (run: Run) => Promise<Ending>): Promise<Ending> {
-  // Other users and other sandboxes can reach the host's loopback, so the proxy wants a login.
-  const proxy = createProxy({ reach, credentials: run.credentials, env: run.host.env, token: true });
+  const { credentials = [], host } = run;
   const folder = mkdtempSync(join(realpathSync.native(tmpdir()), "confine-net-"));
+  let proxy: ProxyServer | undefined;
   try {
-    const ending = await next(await throughProxy(run, proxy, folder));
+    const registries = credentials.length > 0 ? new Registries(run, folder) : undefined;
+    // Other users and other sandboxes can reach the host's loopback, so the proxy wants a login.
+    proxy = createProxy({ reach, credentials, env: { ...registries?.roots(), ...host.env }, token: true });
+    const ending = await next(await throughProxy(run, reach, proxy, folder, registries?.logins() ?? []));
     const refusals = proxy.refusals();
     tellRefused(refusals);
     run.onRefused?.(refusals.refused.map(showTarget));
     return ending;
   } finally {
-    proxy.close();
+    proxy?.close();
     Folder.with(dirname(folder), (parent) => removeTree(parent, basename(folder)));
   }
 }

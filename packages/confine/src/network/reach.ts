@@ -1,16 +1,18 @@
 import { basename } from "node:path";
-import { agentOf } from "@paddock/agents";
 import { UsageError } from "@paddock/cli";
 import { type HostList, hostWords, parseHosts, parseTarget, ruleFor, showTarget } from "@paddock/proxy";
+import { agentOfRun } from "../profiles/chosen.ts";
 import type { Request } from "../request.ts";
 
+export type Reach = HostList | "everything";
 type Variables = Readonly<Record<string, string | undefined>>;
 
 /** Each costs a listening socket. The ports of a wider range are reached through the proxy. */
 const WIDEST_DIRECT_RANGE = 100;
 
-export function agentHosts({ command, isLockdown }: Request, env: Variables): string[] {
-  const agent = agentOf(command);
+export function agentHosts(request: Request, env: Variables): string[] {
+  const { command, isLockdown } = request;
+  const agent = agentOfRun(request);
   if (!agent) {
     const problem = `${basename(command[0] ?? "")} is no known agent, so its hosts are not known`;
     throw new UsageError(
@@ -24,7 +26,7 @@ export function agentHosts({ command, isLockdown }: Request, env: Variables): st
 }
 
 /** What a run may reach. `env` holds the command's variables, one of which may name the agent's server. */
-export function reachOf(request: Request, env: Variables): HostList | "everything" {
+export function reachOf(request: Request, env: Variables): Reach {
   if (request.net === "open") return "everything";
   return hostWords(request.net).flatMap((word) =>
     word.toLowerCase() === "agent"

@@ -2,13 +2,21 @@ import { join } from "node:path";
 import { type Credential, parseTarget, ruleFor } from "@paddock/proxy";
 import type { Run } from "../attachment.ts";
 import { filterSettings, type SettingsName, userSettings } from "../home/registries.ts";
-import { userFileReader } from "../home/user-files.ts";
+import { type ReadUserFile, userFileReader } from "../home/user-files.ts";
+import { absolute } from "../host.ts";
 import type { Settings } from "./proxied.ts";
 
 /** `https://LOGIN:PASSWORD@HOST`, or the `//HOST` that starts a key in .npmrc. */
 const ADDRESS = /(https?:|^\s*)\/\/(?:([^\s/:@]*):[^\s/]*@|[^\s/]*@)?([^\s/"']+)/gm;
 /** A longer name, or one with other characters, may be a token itself. */
 const LOGIN_NAME = /^[\w.@+-]{1,19}$|^[\w.+-]+(@|%40)[\w.-]+$|^oauth2accesstoken$/;
+
+const NPM_REGISTRY = "https://registry.npmjs.org";
+const ROOT_VARIABLES = {
+  ".npmrc": "npm_config_cafile",
+  ".config/pip/pip.conf": "PIP_CERT",
+  ".cargo/config.toml": "CARGO_HTTP_CAINFO",
+} satisfies Partial<Record<SettingsName, string>>;
 
 interface Login {
   /** As written, with its port if it has one. */
@@ -29,41 +37,79 @@ export function loginsIn(text: string, credentials: readonly Credential[]): Logi
   return [...logins.values()];
 }
 
-/** Logs npm, pnpm, Yarn, pip, uv and Cargo in to each of the user's registries that a secret is bound to. */
-export function registryLogins({ host, policy, credentials = [] }: Run, folder: string): Settings[] {
-  if (credentials.length === 0) return [];
-  const read = userFileReader(policy.rules.filter(({ access }) => access === "write").map(({ path }) => path));
-  const fileText = (name: SettingsName) => userSettings(host, read, name) ?? "";
-  const variables = (names: RegExp, env = policy.env as NodeJS.ProcessEnv) =>
-    Object.keys(env).flatMap((name) => (names.test(name) ? [env[name]] : []));
-  const logins = (...texts: unknown[]) => loginsIn(texts.flat().join("\n"), credentials);
-  const inFile = (variable: string, name: string, text: string): Settings => ({
-    files: { [name]: text },
-    variables: { [variable]: join(folder, name) },
-  });
-  const all: Settings[] = [];
+const valuesOf = (env: NodeJS.ProcessEnv, names: RegExp) =>
+  Object.keys(env).flatMap((name) => (names.test(name) ? [env[name]] : []));
 
-  const npmrc = fileText(".npmrc");
-  const ofProject = read(join(policy.cwd, ".npmrc"))?.toString();
-  const npm = logins(npmrc, ofProject, variables(/^npm_config_.*registry$/i), "https://registry.npmjs.org");
-  const tokens = npm.map((login) => `//${login.host}/:_authToken=${login.placeholder}\n`).join("");
-  if (tokens) all.push(inFile("NPM_CONFIG_USERCONFIG", "npmrc", filterSettings(".npmrc", npmrc).text + tokens));
+/** The package managers' side of a run with secrets, read from the user's own settings. */
+export class Registries {
+  private readonly read: ReadUserFile;
 
-  const [yarn] = logins(/^npmRegistryServer:.*/m.exec(fileText(".yarnrc.yml")));
-  if (yarn) all.push({ files: {}, variables: { YARN_NPM_AUTH_TOKEN: yarn.placeholder } });
-
-  const indexes = /^(PIP|UV)_.*INDEX(_URL)?$/;
-  const machines = logins(fileText(".config/pip/pip.conf"), variables(indexes, host.env), variables(indexes)).map(
-    (login) =>
-      `machine ${login.host.replace(/:\d+$/, "")} login ${login.name ?? "__token__"} password ${login.placeholder}\n`,
-  );
-  if (machines.length > 0) all.push(inFile("NETRC", "netrc", machines.join("")));
-
-  for (const [, name = "", body] of fileText(".cargo/config.toml").matchAll(/\[registries\."?([\w-]+)"?\]([^[]*)/g)) {
-    const [cargo] = logins(body);
-    const prefix = `CARGO_REGISTRIES_${name.toUpperCase().replaceAll("-", "_")}`;
-    const set = { [`${prefix}_TOKEN`]: cargo?.placeholder ?? "", [`${prefix}_CREDENTIAL_PROVIDER`]: "cargo:token" };
-    if (cargo) all.push({ files: {}, variables: set });
+  constructor(
+    private readonly run: Run,
+    private readonly folder: string,
+  ) {
+    this.read = userFileReader(run.policy.rules.filter(({ access }) => access === "write").map(({ path }) => path));
   }
-  return all;
+
+  /** The authorities that the settings name, as the variables that mean the same. The proxy has to trust them too. */
+  roots(): NodeJS.ProcessEnv {
+    const named = Object.entries(ROOT_VARIABLES).flatMap(([name, variable]) => {
+      const [path] = filterSettings(name as SettingsName, this.text(name as SettingsName)).certificates;
+      return path ? [[variable, absolute(this.run.host, path)]] : [];
+    });
+    return Object.fromEntries(named);
+  }
+
+  /** Gives a placeholder as the login of each registry that a secret is bound to. */
+  logins(): Settings[] {
+    return [this.npm(), this.yarn(), this.pip(), this.cargo()].flat();
+  }
+
+  private text(name: SettingsName): string {
+    return userSettings(this.run.host, this.read, name) ?? "";
+  }
+
+  private boundIn(...texts: unknown[]): Login[] {
+    return loginsIn(texts.flat().join("\n"), this.run.credentials ?? []);
+  }
+
+  /** Placeholders differ from run to run, so they stay out of the home, which runs share. */
+  private inFile(variable: string, name: string, lines: string[], before = ""): Settings[] {
+    if (lines.length === 0) return [];
+    return [
+      { files: { [name]: `${before}${lines.join("\n")}\n` }, variables: { [variable]: join(this.folder, name) } },
+    ];
+  }
+
+  private npm(): Settings[] {
+    const { cwd, env } = this.run.policy;
+    const [users, projects] = [this.text(".npmrc"), this.read(join(cwd, ".npmrc"))?.toString()];
+    const logins = this.boundIn(users, projects, valuesOf(env, /^npm_config_.*registry$/i), NPM_REGISTRY);
+    const lines = logins.map(({ host, placeholder }) => `//${host}/:_authToken=${placeholder}`);
+    return this.inFile("NPM_CONFIG_USERCONFIG", "npmrc", lines, filterSettings(".npmrc", users).text);
+  }
+
+  private yarn(): Settings[] {
+    const logins = this.boundIn(/^npmRegistryServer:.*/m.exec(this.text(".yarnrc.yml")));
+    return logins.map(({ placeholder }) => ({ variables: { YARN_NPM_AUTH_TOKEN: placeholder } }));
+  }
+
+  private pip(): Settings[] {
+    const indexes = [this.run.host, this.run.policy].flatMap(({ env }) => valuesOf(env, /^(PIP|UV)_.*INDEX(_URL)?$/));
+    const lines = this.boundIn(this.text(".config/pip/pip.conf"), indexes).map(
+      ({ host, name = "__token__", placeholder }) =>
+        `machine ${host.replace(/:\d+$/, "")} login ${name} password ${placeholder}`,
+    );
+    return this.inFile("NETRC", "netrc", lines);
+  }
+
+  private cargo(): Settings[] {
+    const sections = [...this.text(".cargo/config.toml").matchAll(/\[registries\."?([\w-]+)"?\]([^[]*)/g)];
+    return sections.flatMap(([, name = "", body]) => {
+      const prefix = `CARGO_REGISTRIES_${name.toUpperCase().replaceAll("-", "_")}`;
+      return this.boundIn(body).map(({ placeholder }) => ({
+        variables: { [`${prefix}_TOKEN`]: placeholder, [`${prefix}_CREDENTIAL_PROVIDER`]: "cargo:token" },
+      }));
+    });
+  }
 }

@@ -1,13 +1,10 @@
 import { Failure, notice, shellWord } from "@paddock/cli";
-import { type Credential, type HostList, readSecrets, type SecretDefinition, wordsBeyond } from "@paddock/proxy";
+import { type Credential, type HostList, readSecrets, wordsBeyond } from "@paddock/proxy";
 import type { Policy } from "@paddock/sandbox";
 import type { Run } from "../attachment.ts";
-import type { Request } from "../request.ts";
 
 /** A shorter value turns up in other text by chance. */
 const TELLING_LENGTH = 8;
-
-export const definitionsOf = ({ secretSources }: Request) => secretSources as Record<string, SecretDefinition>;
 
 /** Puts the placeholder wherever a variable holds the value, whatever its name and whoever passed it. */
 function withoutValue(policy: Policy, { name, value, placeholder }: Credential): Policy {
@@ -22,7 +19,7 @@ function withoutValue(policy: Policy, { name, value, placeholder }: Credential):
 
 /** Reads the run's secrets. The policy that comes back holds only placeholders for those that are bound to hosts. */
 export async function withSecrets({ policy, request, host, credentials: lent = [] }: Run) {
-  const { variables, credentials: own } = await readSecrets(request.secrets, definitionsOf(request), host.env);
+  const { variables, credentials: own } = await readSecrets(request.secrets, request.secretSources, host.env);
   const credentials = [...own, ...lent];
   return {
     own,
