@@ -1,6 +1,9 @@
 export type * from "./driver.ts";
 export * from "./drivers.ts";
 export * from "./guest-command.ts";
+export { keep, reviveKeeper } from "./keeper/client.ts";
+export { readDuties } from "./keeper/duties.ts";
+export { hasEnded, isHeld, pause } from "./keeper/holder.ts";
 export * from "./keys.ts";
 export * from "./programs.ts";
 export * from "./records.ts";

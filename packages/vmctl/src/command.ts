@@ -1,8 +1,20 @@
 import { type Command, t } from "@paddock/cli";
+import { comfortCommands } from "./comfort/commands.ts";
+import { configCommands } from "./config/commands.ts";
+import { forwardingCommands } from "./forwarding/commands.ts";
 import { globalOptions, type Subcommand } from "./handler.ts";
+import { healthCommands } from "./health/commands.ts";
+import { lifeCommands } from "./life/commands.ts";
 import { provisionCommands } from "./provision/commands.ts";
 
-export const subcommands: Readonly<Record<string, Subcommand>> = { ...provisionCommands };
+export const subcommands: Readonly<Record<string, Subcommand>> = {
+  ...lifeCommands,
+  ...healthCommands,
+  ...configCommands,
+  ...forwardingCommands,
+  ...provisionCommands,
+  ...comfortCommands,
+};
 
 export const command = {
   name: "vmctl",
