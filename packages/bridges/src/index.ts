@@ -1,13 +1,15 @@
-export { type AskOptions, ask } from "./approval/asker.ts";
-export { answerPending, listPending, ownTerminals, type Pending } from "./approval/pending.ts";
+export type { AskOptions } from "./approval/asker.ts";
+export type { Pending } from "./approval/pending.ts";
 export { type Answer, linesOf, type Question } from "./approval/question.ts";
-export { type BridgeCheck, checkBridges } from "./checks.ts";
+export { ownTerminals } from "./approval/terminals.ts";
+export type { BridgeCheck } from "./checks.ts";
 export * from "./hooks/answer.ts";
 export * from "./hooks/private-folder.ts";
 export * from "./hooks/run-hooks.ts";
 export * from "./hooks/schema.ts";
 export * from "./hooks/trust.ts";
 export { type Allowed, BRIDGE_NAMES, describeAllowed, readAllowed } from "./names.ts";
+export * from "./on-demand.ts";
 export type * from "./options.ts";
 export { type BridgeSettings, bridgeSettingsSchema } from "./settings.ts";
 export { startBridges } from "./start.ts";

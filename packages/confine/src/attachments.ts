@@ -1,6 +1,7 @@
 import type { Ending } from "@paddock/cli";
 import { runSandboxed } from "@paddock/sandbox";
 import type { Attachment, Run } from "./attachment.ts";
+import { withBridges } from "./bridges/attachment.ts";
 import { withSession } from "./session.ts";
 
 /** What a run needs around it, outermost first. Each is loaded only for a run that uses it. */
@@ -9,6 +10,7 @@ async function attachmentsOf(run: Run): Promise<Attachment[]> {
   if (Object.keys(run.request.hookFiles).length > 0) {
     attachments.push((await import("./prepare-hooks.ts")).withHookFiles);
   }
+  attachments.push(withBridges);
   const { net, ports, secrets } = run.request;
   const usesNetwork = net !== "open" || ports.length > 0 || secrets.length > 0;
   // It comes last, and decides only then, because a bridge may lend a credential.

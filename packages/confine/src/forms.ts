@@ -32,6 +32,7 @@ const FORMS: Partial<Record<OptionName, Form>> = {
       return 0;
     },
   },
+  approve: { with: ["json"], run: async ({ json }) => (await import("./bridges/approve.ts")).approve(json) },
   doctor: { run: async () => (await import("./doctor/doctor.ts")).doctor(chooseTier()) },
   sessions: {
     with: ["json"],

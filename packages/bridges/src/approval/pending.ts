@@ -1,15 +1,15 @@
 // A waiting question is a listening socket. A sandbox that was given the folder to read still cannot connect to it,
 // and the question of a killed run is plainly dead.
 import { randomBytes } from "node:crypto";
-import { fstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { isTerminal } from "@paddock/cli";
 import { hasCode, MISSING, unless } from "@paddock/sys";
 import { bridgePath } from "../folders.ts";
 import { withShortName } from "../socket-path.ts";
 import type { Answer, Shown } from "./question.ts";
+import { ownTerminals } from "./terminals.ts";
 
 export interface Pending extends Shown {
   id: string;
@@ -22,8 +22,6 @@ const ID = /^[\da-f]{12}$/;
 const PATIENCE_MS = 5000;
 
 const pendingFolder = (): string => bridgePath("asking");
-
-export const ownTerminals = (): number[] => [0, 1, 2].filter(isTerminal).map((fd) => fstatSync(fd).rdev);
 
 /** Offers a question until `signal` aborts. Resolves with its first answer. */
 export function offer(shown: Shown, signal: AbortSignal): Promise<Answer> {

@@ -49,7 +49,7 @@ export function quote(text: string): Pick<Shown, "quoted" | "omission"> {
   const rows = head ? head.split("\n").flatMap((line) => rowsOf(visible(line))) : [];
   const quoted = rows.slice(0, MOST_LINES);
   if (head === text && rows.length === quoted.length) return { quoted };
-  return { quoted, omission: t`That is only the start: it has ${text.length} characters in all.` };
+  return { quoted, omission: t`That is only the start: the rest is not shown.` };
 }
 
 /** The whole question as lines, for a dialog or a terminal. */

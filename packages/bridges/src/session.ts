@@ -1,0 +1,74 @@
+import { type AddressInfo, createServer, type ListenOptions, type Server, type Socket } from "node:net";
+import { Failure } from "@paddock/cli";
+import { Asker, type AskOptions } from "./approval/asker.ts";
+import type { Question } from "./approval/question.ts";
+import type { BridgeOptions } from "./options.ts";
+import { log } from "./programs.ts";
+
+const MOST_CONNECTIONS = 64;
+
+export const portOf = (server: Server): number => (server.address() as AddressInfo).port;
+
+/** What the bridges of one run share, from the first use of one until the run ends. */
+export class Session {
+  private readonly asker: Asker;
+  private readonly endings = new Set<() => unknown>();
+  private isClosed = false;
+
+  constructor(
+    readonly options: BridgeOptions,
+    /** The run's private folder on the host. */
+    readonly folder: string,
+  ) {
+    this.asker = new Asker(options.who, options);
+  }
+
+  /** Resolves to the reason for a no. With no shim to say that the question waits, the run's terminal does. */
+  refusal(question: Question, options: AskOptions = {}): Promise<string | undefined> {
+    const onWaiting = (line: string, hasDialog: boolean) => hasDialog || this.options.tell(line);
+    return this.asker.refusal(question, { onWaiting, ...options });
+  }
+
+  async insist(question: Question, options?: AskOptions): Promise<void> {
+    const reason = await this.refusal(question, options);
+    if (reason) throw new Failure("", reason);
+  }
+
+  /** Calls `end` when the run ends. Returns the way to call it sooner. */
+  atEnd(end: () => unknown): () => unknown {
+    const once = () => this.endings.delete(once) && end();
+    this.endings.add(once);
+    if (this.isClosed) once();
+    return once;
+  }
+
+  /** Listens until the run ends, or the server is closed. An error ends only the connection that it came from. */
+  async listen(address: ListenOptions | { fd: number }, serve: (socket: Socket) => unknown, most = MOST_CONNECTIONS) {
+    const server = createServer({ noDelay: true }, async (socket) => {
+      socket
+        .on("error", () => {})
+        .on(
+          "close",
+          this.atEnd(() => socket.destroy()),
+        );
+      try {
+        await serve(socket);
+      } catch (error) {
+        log((error as Error).message);
+        socket.destroy();
+      }
+    });
+    server.maxConnections = most;
+    await new Promise<void>((resolve, reject) => server.on("error", reject).listen(address, resolve));
+    return server.on(
+      "close",
+      this.atEnd(() => server.close()),
+    );
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    this.asker.close();
+    await Promise.allSettled([...this.endings].map(async (end) => end()));
+  }
+}
