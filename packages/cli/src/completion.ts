@@ -1,6 +1,11 @@
-import { allOptions, type Command, type Completion, type Option } from "./command.ts";
+import { allOptions, type Command, type Completion, commandOf, type Option } from "./command.ts";
 
 const spellings = (name: string, { short }: Option): string[] => [...(short ? [`-${short}`] : []), `--${name}`];
+
+const partsOf = (command: Command): [string, Command][] =>
+  Object.entries(command.parts ?? {}).map(([word, part]) => [word, commandOf(command, word, part)]);
+
+const functionName = ({ name }: Command): string => `_${name.replaceAll(" ", "_")}`;
 
 function bashOffer(kind: Completion | undefined): string {
   if (!kind) return "COMPREPLY=()";
@@ -11,17 +16,20 @@ function bashOffer(kind: Completion | undefined): string {
   return `while IFS= read -r word; do COMPREPLY+=("$word"); done < <(compgen ${source} -- "$current")`;
 }
 
-export function bashCompletion(command: Command): string {
+/** A part's function is told where its words begin. */
+function bashFunction(command: Command, start: string): string {
   const options = allOptions(command);
   const valued = options.filter(([, option]) => option.value);
   const pattern = (entries: typeof options) => entries.flatMap(([name, option]) => spellings(name, option)).join("|");
   const subcommands = Object.keys(command.subcommands ?? {});
-  return `_${command.name}() {
+  const parts = partsOf(command);
+  const handOver = parts.map(([word, part]) => `\n      ${word}) ${functionName(part)} $((at + 1)); return ;;`);
+  return `${functionName(command)}() {
   local current=\${COMP_WORDS[COMP_CWORD]} word at
   COMPREPLY=()
-  for ((at = 1; at < COMP_CWORD; at++)); do
+  for ((at = ${start}; at < COMP_CWORD; at++)); do
     case \${COMP_WORDS[at]} in
-      ${pattern(valued)}) ((at++)) ;;
+      ${pattern(valued)}) ((at++)) ;;${handOver.join("")}
       ${command.operands === "command" ? "[!-]*" : "--"}) ${bashOffer("file")}; return ;;
     esac
   done
@@ -31,12 +39,18 @@ ${valued.map((entry) => `    ${pattern([entry])}) ${bashOffer(entry[1].complete)
   if [[ $current == -* ]]; then
     ${bashOffer(options.flatMap(([name, option]) => spellings(name, option)))}
   else
-    ${subcommands.length > 0 ? `((COMP_CWORD == 1)) && ${bashOffer(subcommands)}\n    ` : ""}${bashOffer(command.operands)}
+    ${subcommands.length > 0 ? `((COMP_CWORD == 1)) && ${bashOffer(subcommands)}\n    ` : ""}${bashOffer(parts.length > 0 ? parts.map(([word]) => word) : command.operands)}
   fi
 }
-complete -o filenames -F _${command.name} ${command.name}
 `;
 }
+
+export const bashCompletion = (command: Command): string =>
+  [
+    ...partsOf(command).map(([, part]) => bashFunction(part, "$1")),
+    bashFunction(command, "1"),
+    `complete -o filenames -F ${functionName(command)} ${command.name}\n`,
+  ].join("");
 
 function zshOffer(kind: Completion | undefined): string {
   if (!kind) return " ";
@@ -44,7 +58,7 @@ function zshOffer(kind: Completion | undefined): string {
   return { file: "_files", folder: "_files -/", command: "_normal", variable: "_parameters" }[kind];
 }
 
-export function zshCompletion(command: Command): string {
+function zshArguments(command: Command): string {
   const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
   const escaped = (text: string) => text.replace(/[[\]:\\]/g, "\\$&");
   const specs = allOptions(command).flatMap(([name, option]) =>
@@ -58,7 +72,24 @@ export function zshCompletion(command: Command): string {
     const words = Object.keys(command.subcommands).join(" ");
     specs.push(`1: :{compadd ${words}; ${zshOffer(command.operands)}}`);
   }
-  if (wraps) specs.push("(-)1:command:_command_names -e");
-  specs.push(`*:${wraps ? ":" : ""}argument:${zshOffer(command.operands)}`);
-  return `#compdef ${command.name}\n\n_arguments -s -S \\\n  ${specs.map(quoted).join(" \\\n  ")}\n`;
+  if (command.parts) {
+    const words = Object.entries(command.parts).map(([word, { summary }]) => `${word}\\:"${escaped(summary)}"`);
+    specs.push(`(-)1:command:((${words.join(" ")}))`, "(-)*::argument:->part");
+  } else {
+    if (wraps) specs.push("(-)1:command:_command_names -e");
+    specs.push(`*:${wraps ? ":" : ""}argument:${zshOffer(command.operands)}`);
+  }
+  return `_arguments -s -S \\\n  ${specs.map(quoted).join(" \\\n  ")}`;
+}
+
+export function zshCompletion(command: Command): string {
+  const head = `#compdef ${command.name}\n\n`;
+  if (!command.parts) return `${head}${zshArguments(command)}\n`;
+  const cases = partsOf(command).map(([word, part]) => `${word}) ${zshArguments(part)} ;;\n`);
+  return `${head}local context state state_descr line
+local -A opt_args
+${zshArguments(command)} && return
+[[ $state == part ]] && case $words[1] in
+${cases.join("")}esac
+`;
 }

@@ -11,6 +11,9 @@ export function suggestion(word: string, known: readonly string[]): string {
   return near ? t`did you mean ${near}?` : t`choose from: ${known.join(", ")}`;
 }
 
+/** Notes all the forms that a shape takes, as JSON Schemas or shapes, where they are not those that it gives. */
+export const accepting = <Value>(...accepts: object[]) => v.metadata<Value, { accepts: object[] }>({ accepts });
+
 /** Any single value, as it was typed. */
 export const text = v.pipe(
   v.union([v.string(), v.number(), v.boolean()], () => t`must be a single value`),
@@ -37,6 +40,7 @@ export const flag = v.pipe(
   word,
   v.regex(/^(true|false|yes|no|on|off)$/i, () => t`must be true or false`),
   v.transform((given) => /^(true|yes|on)$/i.test(given)),
+  accepting({ type: "boolean" }, { enum: ["yes", "no", "on", "off"] }),
 );
 
 export const wholeNumber = (least: number, most: number) =>
@@ -47,6 +51,7 @@ export const wholeNumber = (least: number, most: number) =>
       () => t`must be a whole number from ${least} to ${most}`,
     ),
     v.transform(Number),
+    accepting({ type: "integer", minimum: least, maximum: most }),
   );
 
 function listFrom<Item extends Schema>(item: Item, toItems: (single: unknown) => unknown[]) {
@@ -59,7 +64,12 @@ export const listOf = <Item extends Schema>(item: Item) => listFrom(item, (singl
 
 /** The same, or one text with commas between the items. */
 export const commaList = <Item extends Schema>(item: Item) =>
-  listFrom(item, (single) => (typeof single === "string" ? single.split(",").filter((part) => part.trim()) : [single]));
+  v.pipe(
+    listFrom(item, (single) =>
+      typeof single === "string" ? single.split(",").filter((part) => part.trim()) : [single],
+    ),
+    accepting(v.array(item), { type: "string" }),
+  );
 
 const mapping = v.pipe(
   v.unknown(),

@@ -8,6 +8,12 @@ export interface Machine {
   driver: Driver;
 }
 
+/** As much of a machine as it takes to end it. The config need not name it any more. */
+export interface Handle {
+  vm: Pick<Vm, "name">;
+  driver: Driver;
+}
+
 export async function machineOf(config: Config, vm: Vm): Promise<Machine> {
   const { name, cpu, ram, disk, image, cloudInit, net } = vm;
   const driverName = vm.driver ?? readRecord(name)?.driver ?? defaultDriver();
@@ -16,7 +22,7 @@ export async function machineOf(config: Config, vm: Vm): Promise<Machine> {
 }
 
 /** In the order of `machines`, with one call to each driver. */
-export async function statesOf(machines: readonly Machine[]): Promise<State[]> {
+export async function statesOf(machines: readonly Handle[]): Promise<State[]> {
   const drivers = new Map(machines.map(({ driver }) => [driver.name, driver]));
   const answers = await Promise.all(
     Array.from(drivers.values(), (driver) =>
@@ -27,4 +33,9 @@ export async function statesOf(machines: readonly Machine[]): Promise<State[]> {
   return machines.map(({ vm }) => states.get(vm.name) as State);
 }
 
-export const stateOfMachine = async (machine: Machine): Promise<State> => (await statesOf([machine]))[0] as State;
+export async function withStates<M extends Handle>(machines: readonly M[]): Promise<[M, State][]> {
+  const states = await statesOf(machines);
+  return machines.map((machine, at) => [machine, states[at] as State]);
+}
+
+export const stateOfMachine = async (machine: Handle): Promise<State> => (await statesOf([machine]))[0] as State;

@@ -31,7 +31,8 @@ export interface Questions {
 
 type Prompts = typeof import("./prompts.ts");
 
-const INTERRUPTED = 130;
+/** The status after Ctrl-C at a question. */
+export const INTERRUPTED = 130;
 
 const toChoices = <T extends string>(choices: readonly (T | Choice<T>)[]): Choice<T>[] =>
   choices.map((choice) => (typeof choice === "string" ? { value: choice } : choice));

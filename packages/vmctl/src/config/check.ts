@@ -1,18 +1,13 @@
 // What the schema cannot see, because it takes two parts of the config or a look at the disk.
-import { allAgents } from "@paddock/agents";
-import { t } from "@paddock/cli";
+import { readAllowed } from "@paddock/bridges";
+import { t, toFailure } from "@paddock/cli";
 import { type Checked, type KeyPath, suggestion } from "@paddock/config";
+import { agentTypes } from "../provision/sources.ts";
 import { mountHazards } from "./mount-hazards.ts";
 import type { Written } from "./schema.ts";
 import type { Config } from "./types.ts";
 
 type Mistake = Checked<Written>["mistake"];
-
-export const agentTypes = (): string[] => [
-  ...allAgents().map(({ name }) => name),
-  "codex-glibc",
-  "codex-glibc-prebuilt",
-];
 
 function checkNames(config: Config, written: Written, mistake: Mistake): void {
   const vms = config.vms.map(({ name }) => name);
@@ -40,8 +35,20 @@ function checkNames(config: Config, written: Written, mistake: Mistake): void {
   }
 }
 
+function checkBridgeNames(config: Config, mistake: Mistake): void {
+  for (const help of [config, ...config.agents]) {
+    try {
+      readAllowed(help.allow, help.bridges);
+    } catch (error) {
+      const { message, nextStep } = toFailure(error);
+      throw mistake("name" in help ? ["agents", help.name, "allow"] : ["allow"], message, nextStep);
+    }
+  }
+}
+
 export function checkConfig(config: Config, written: Written, mistake: Mistake): void {
   checkNames(config, written, mistake);
+  checkBridgeNames(config, mistake);
   for (const [at, hazard] of mountHazards(config, written).entries()) {
     if (hazard) throw mistake(["mounts", at, hazard.key], hazard.problem, hazard.nextStep);
   }

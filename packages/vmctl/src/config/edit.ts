@@ -1,11 +1,12 @@
 import { chmodSync, existsSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { Failure, nearPath, t } from "@paddock/cli";
+import { Failure, nearPath, t, toFailure } from "@paddock/cli";
 import { readConfigFile } from "@paddock/config";
 import { withLock, writePrivately } from "@paddock/machines";
-import { resolveLinks } from "@paddock/sys";
+import { isWithin, resolveLinks } from "@paddock/sys";
 import type { Context } from "../context.ts";
 import { parseConfig } from "./load.ts";
+import { defaultTarget } from "./normalise.ts";
 import type { MountEntry } from "./schema.ts";
 import { withMount, withoutMount } from "./splice.ts";
 import type { Config, Mount } from "./types.ts";
@@ -40,12 +41,29 @@ function expectSame(wanted: Config, got: Config): void {
   throw new Failure(nearPath(got.path), problem, t`make the change in an editor`);
 }
 
+/** Two projects in different places often have one name. */
+function withFreeTarget(entry: MountEntry, { mounts, vms }: Config): MountEntry {
+  const targets = mounts.filter(({ vm }) => vm === (entry.vm ?? vms[0]?.name)).map(({ target }) => target);
+  const usual = defaultTarget(entry.source);
+  let target = usual;
+  for (let number = 2; targets.some((taken) => isWithin(taken, target)); number++) target = `${usual}-${number}`;
+  return target === usual ? entry : { ...entry, target };
+}
+
 /** What adding an entry would give. Fails where the config would not take it. */
 export function planAddition(path: string, entry: MountEntry): Edit {
   const old = textAt(path);
   const before = parseConfig(old, path);
-  const text = withMount(old, entry);
-  const after = parseConfig(text, path);
+  const text = withMount(old, { ...withFreeTarget(entry, before), backup_clean_method: "thin", ...entry });
+  let after: Config;
+  try {
+    after = parseConfig(text, path);
+  } catch (error) {
+    // The line that it names is in no file.
+    const { subject, problem, nextStep } = toFailure(error);
+    const key = /mounts\[\d+\]\.(?!source)(\w+)[^:]*$/.exec(subject)?.[1];
+    throw new Failure([entry.source, key].filter(Boolean).join(": "), problem, nextStep);
+  }
   expectSame(before, { ...after, mounts: after.mounts.slice(0, -1) });
   return { text, mount: after.mounts.at(-1) as Mount };
 }

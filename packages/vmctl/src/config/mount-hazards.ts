@@ -24,13 +24,15 @@ const overlap = (one: string, other: string): boolean => isWithin(one, other) ||
 /** The function that says why a folder must not be mounted, whatever else is. */
 export function forbiddenSources({ path, global }: Config): (source: string) => string | undefined {
   const home = resolveLinks(homedir()).path;
-  const folders = [statePath(), userPath("CONFIG", "vmctl"), userPath("CACHE", "vmctl"), global.sshKeysFolder];
+  const settings = ["vmctl", "confine", "paddock"].map((name) => userPath("CONFIG", name));
+  const state = [statePath(), userPath("CACHE", "vmctl"), userPath("STATE", "confine"), userPath("DATA", "confine")];
+  const folders = [...settings, ...state, global.sshKeysFolder];
   const own = [path, ...folders].flatMap((place) => (place ? wayTo(place) : []));
   return (source) => {
     if (source === "/") return t`the guest would have the whole file system`;
     if (isWithin(home, source)) return t`the guest would have your whole home folder`;
     const reached = own.find((place) => overlap(place, source));
-    return reached && t`the guest would reach ${reached}, which holds vmctl's own config, keys or state`;
+    return reached && t`the guest would reach ${reached}, where vmctl and confine keep their settings, keys or state`;
   };
 }
 

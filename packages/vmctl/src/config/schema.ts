@@ -1,11 +1,13 @@
 import { bridgeSettingsSchema, hooksSchema } from "@paddock/bridges";
 import { t } from "@paddock/cli";
-import { commaList, flag, listOf, named, oneOf, section, text, wholeNumber, word } from "@paddock/config";
+import { accepting, commaList, flag, listOf, named, oneOf, section, text, wholeNumber, word } from "@paddock/config";
 import { hostWordSchema } from "@paddock/proxy";
 import * as v from "valibot";
+import { installEntry } from "../provision/entries.ts";
 import * as value from "./values.ts";
 
 const port = wholeNumber(1, 65535);
+const lowerWord = v.pipe(word, v.toLowerCase());
 const names = commaList(word);
 const proxies = { proxychains: v.optional(value.proxyOrNone), http_proxy: v.optional(value.httpProxy) };
 
@@ -32,8 +34,9 @@ const global = section({
   ),
 });
 
-const netWord = v.lazy((given) =>
-  /^\s*(open|none|agent)\s*$/i.test(String(given)) ? oneOf(["open", "none", "agent"]) : v.pipe(word, hostWordSchema),
+const netWord = v.pipe(
+  v.lazy((given) => (/^\s*(open|none|agent)\s*$/i.test(String(given)) ? lowerWord : hostWordSchema)),
+  accepting({ type: "string" }),
 );
 
 const net = v.pipe(
@@ -55,7 +58,7 @@ const vm = section({
   ...proxies,
   "cloud-init": v.optional(named(v.string(), v.unknown()), {}),
   "port-forwarding": v.optional(listOf(value.forwardRule), []),
-  install: v.optional(names, []),
+  install: v.optional(commaList(v.pipe(installEntry, accepting({ type: ["string", "object"] }))), []),
 });
 
 const mount = section({
@@ -74,7 +77,7 @@ const mount = section({
 });
 
 const agent = section({
-  type: v.optional(v.pipe(word, v.toLowerCase())),
+  type: v.optional(lowerWord),
   env: v.optional(named(value.variableName, value.variableValue), {}),
   "default-args": v.optional(listOf(text), []),
   vm: v.optional(commaList(word), []),
@@ -103,4 +106,6 @@ export const configSchema = section({
 export type Written = v.InferOutput<typeof configSchema>;
 
 /** One entry of `mounts`, in the file's own words. */
-export type MountEntry = Partial<Written["mounts"][number]> & { source: string };
+export type MountEntry = { source: string; vm?: string } & {
+  [Key in keyof Written["mounts"][number]]?: Written["mounts"][number][Key] | string;
+};

@@ -1,5 +1,6 @@
 import type { BridgeSettings } from "@paddock/bridges";
 import type { DriverName } from "@paddock/machines";
+import type { InstallEntry } from "../provision/target.ts";
 
 export interface Address {
   host: string;
@@ -44,8 +45,7 @@ export interface Vm extends Proxies {
   /** Undefined allows all. */
   allowedAgents: string[] | undefined;
   portForwarding: ForwardRule[];
-  /** Bundles, as written. */
-  install: string[];
+  install: InstallEntry[];
 }
 
 export interface Mount {

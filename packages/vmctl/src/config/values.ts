@@ -1,6 +1,6 @@
 // The kinds of value that vmctl's config has beyond those of every config.
 import { t } from "@paddock/cli";
-import { oneOf, section, text, word } from "@paddock/config";
+import { accepting, oneOf, section, text, word } from "@paddock/config";
 import * as v from "valibot";
 import type { Address, HttpProxy } from "./types.ts";
 
@@ -54,7 +54,10 @@ const blank = v.pipe(
 );
 
 /** The empty text says that there is none. */
-export const proxyOrNone = v.lazy((given) => (isBlank(given) ? blank : proxyUrl));
+export const proxyOrNone = v.pipe(
+  v.lazy((given) => (isBlank(given) ? blank : proxyUrl)),
+  accepting(v.string()),
+);
 
 const proxySection = v.pipe(
   section({ url: v.optional(proxyUrl), upstream: v.optional(proxyUrl), listen: v.optional(address) }),
@@ -72,10 +75,13 @@ const upstreamAlone = v.pipe(
   v.transform((upstream): HttpProxy => ({ upstream, listen: undefined })),
 );
 
-export const httpProxy = v.lazy((given) => {
-  if (typeof given === "object") return proxySection;
-  return isBlank(given) ? blank : upstreamAlone;
-});
+export const httpProxy = v.pipe(
+  v.lazy((given) => {
+    if (typeof given === "object") return proxySection;
+    return isBlank(given) ? blank : upstreamAlone;
+  }),
+  accepting(v.string(), proxySection),
+);
 
 export const forwardRule = v.pipe(
   section({ type: oneOf(["local", "remote", "socks5"]), "host-addr": v.optional(address), "vm-addr": address }),

@@ -1,10 +1,10 @@
-import { mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Failure, nearPath, t } from "@paddock/cli";
 import type { Share, State } from "@paddock/machines";
 import type { Mount } from "../config/types.ts";
 import type { Context } from "../context.ts";
-import { type Machine, stateOfMachine } from "../machine.ts";
+import { type Handle, type Machine, stateOfMachine } from "../machine.ts";
 
 export const shareOf = ({ source, target, isReadOnly, guestLocal }: Share): Share => ({
   source,
@@ -22,27 +22,55 @@ export async function mountShare(_context: Context, { vm, driver }: Machine, sha
   await driver.mount(vm.name, shareOf(share));
 }
 
-export async function unmountShare(_context: Context, { vm, driver }: Machine, share: Share): Promise<void> {
+export async function unmountShare(_context: Context, { vm, driver }: Handle, share: Share): Promise<void> {
   await driver.unmount(vm.name, share.target);
 }
 
-/** False for an optional folder that is not there. */
-function readySource({ source, isCreated, isOptional }: Mount): boolean {
+/** Whether the folder of a mount exists. Fails where it must, and does not. */
+export function hasSource({ source, isCreated, isOptional }: Mount): boolean {
   const stat = statSync(source, { throwIfNoEntry: false });
   if (stat && !stat.isDirectory()) throw new Failure(nearPath(source), t`not a folder`);
-  if (!stat && isCreated) mkdirSync(source, { recursive: true });
-  if (stat || isCreated || isOptional) return Boolean(stat) || isCreated;
+  if (stat || isCreated || isOptional) return stat !== undefined;
   throw new Failure(nearPath(source), t`no such folder`, t`make it, or give its mount create: true or optional: true`);
 }
 
 /** Mounts an entry of the config, in place of any older form of it. Returns false where it is passed over. */
 export async function ensureMounted(context: Context, machine: Machine, mount: Mount, state?: State): Promise<boolean> {
   const now = state ?? (await stateOfMachine(machine));
-  if (!readySource(mount)) return false;
+  if (!hasSource(mount)) {
+    if (!mount.isCreated) return false;
+    mkdirSync(mount.source, { recursive: true });
+  }
   if (isMounted(now, mount)) return true;
   for (const old of now.shares.filter(({ source, target }) => source === mount.source || target === mount.target)) {
     await unmountShare(context, machine, old);
   }
   await mountShare(context, machine, mount);
   return true;
+}
+
+/** How a share that a machine has stands to the config. */
+export function standingOf(share: Share, mounts: readonly Mount[]): "current" | "changed" | "unlisted" | "gone" {
+  const mount = mounts.find(({ source }) => source === share.source);
+  if (!mount) return "unlisted";
+  if (!existsSync(share.source)) return "gone";
+  return isSameShare(share, mount) ? "current" : "changed";
+}
+
+export const mountsOf = async (context: Context, { vm }: Handle): Promise<Mount[]> =>
+  (await context.config()).mounts.filter((mount) => mount.vm === vm.name);
+
+/** Brings the shares of a machine in line with the config, before a start mounts them again. */
+export async function reconcileShares(context: Context, machine: Machine, { shares }: State): Promise<void> {
+  const mounts = await mountsOf(context, machine);
+  const changed: string[] = [];
+  for (const share of shares) {
+    const standing = standingOf(share, mounts);
+    if (standing === "current") continue;
+    await unmountShare(context, machine, share);
+    if (standing === "changed") changed.push(share.source);
+    else if (standing === "gone") context.watcher.remark(t`unmounted ${share.source}, which is gone`);
+    else context.watcher.remark(t`unmounted ${share.source}, which is not in the config`);
+  }
+  for (const mount of mounts) if (changed.includes(mount.source)) await mountShare(context, machine, mount);
 }
