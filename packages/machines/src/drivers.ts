@@ -4,6 +4,7 @@ import { findProgram } from "./programs.ts";
 
 const LOADERS: Partial<Record<DriverName, () => Promise<(options: DriverOptions) => Driver>>> = {
   podman: async () => (await import("./podman/driver.ts")).podmanDriver,
+  qemu: async () => (await import("./qemu/driver.ts")).qemuDriver,
 };
 
 /** Loads a driver's code, and that of no other. */

@@ -8,4 +8,5 @@ export * from "./proxy.ts";
 export { type SecretDefinition, secretHosts } from "./secrets/binding.ts";
 export * from "./secrets/read.ts";
 export * from "./secrets/schema.ts";
+export { ownAddresses } from "./serve/own-addresses.ts";
 export { proxyVariables } from "./variables.ts";

@@ -6,6 +6,7 @@ export * from "./durable.ts";
 export * from "./engine.ts";
 export * from "./folder.ts";
 export * from "./libc.ts";
+export * from "./list-names.ts";
 export * from "./lock.ts";
 export * from "./path-key.ts";
 export * from "./project-record.ts";

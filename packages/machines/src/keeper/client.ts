@@ -1,0 +1,59 @@
+import { readFileSync, rmSync } from "node:fs";
+import { Failure, t } from "@paddock/cli";
+import { machinePath } from "../records.ts";
+import { socketPath } from "../socket-path.ts";
+import { type Answer, type Duties, type Order, readDuties, upstreamSettings, writeDuties } from "./duties.ts";
+import { hasEnded, isHeld, killHolder, pause, startHolder, uptime } from "./holder.ts";
+import { KEEPER_SCRIPT } from "./script.ts";
+
+const MOST_STARTS = 3;
+const PATIENCE_MS = 180_000;
+
+const lockOf = (name: string): string => machinePath(name, "keeper.pid");
+
+/** Undefined where no keeper answers. */
+function send(name: string, order: Order, milliseconds: number): Promise<Answer | undefined> {
+  const { connect }: typeof import("node:net") = require("node:net");
+  return new Promise((resolve) => {
+    let text = "";
+    const socket = connect(socketPath(name, "keeper")).setEncoding("utf8");
+    socket.setTimeout(milliseconds, () => socket.destroy()).write(`${JSON.stringify(order)}\n`);
+    socket.on("data", (chunk) => (text += chunk)).on("error", () => {});
+    socket.on("close", () => resolve(text.endsWith("\n") ? JSON.parse(text) : undefined));
+  });
+}
+
+async function tell(name: string, order: Order): Promise<void> {
+  const log = machinePath(name, "keeper.log");
+  const end = uptime() + PATIENCE_MS;
+  for (let starts = 0; uptime() < end; await pause(15)) {
+    if (!isHeld(lockOf(name))) {
+      if (++starts > MOST_STARTS) break;
+      await startHolder(lockOf(name), log, { argv: [process.execPath, KEEPER_SCRIPT, name, lockOf(name)] });
+    }
+    const answer = await send(name, order, PATIENCE_MS);
+    if (answer?.problem) throw new Failure(answer.subject ?? name, answer.problem);
+    if (answer) return;
+  }
+  const lastWords = readFileSync(log, "utf8").trim().split("\n").at(-1);
+  throw new Failure(name, lastWords || t`the machine's keeper does not answer`, t`run \`vmctl restart ${name}\``);
+}
+
+/** Starts the machine's keeper if need be, and returns once the duties are in force. One that is left out stays. */
+export function keep(name: string, duties: Duties): Promise<void> {
+  writeDuties(name, { ...readDuties(name), ...duties });
+  return tell(name, { upstream: duties.net && upstreamSettings() });
+}
+
+/** Starts the keeper of a running machine again, if it has died. */
+export async function reviveKeeper(name: string): Promise<void> {
+  if (!isHeld(lockOf(name)) && readDuties(name)) await tell(name, {});
+}
+
+export async function stopKeeper(name: string): Promise<void> {
+  const lock = lockOf(name);
+  rmSync(machinePath(name, "keeper.json"), { force: true });
+  if (isHeld(lock)) await send(name, { shouldEnd: true }, 2000);
+  if (!(await hasEnded(lock, 2000))) await killHolder(lock, lock);
+  for (const kind of ["keeper", "proxy"]) rmSync(socketPath(name, kind), { force: true });
+}

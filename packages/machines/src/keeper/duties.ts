@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { unless } from "@paddock/sys";
+import type { Share, Spec } from "../driver.ts";
+import { machinePath, writePrivately } from "../records.ts";
+
+/** What a machine's keeper does. */
+export interface Duties {
+  /** It serves a proxy with this reach at the machine's `proxy` socket. */
+  net?: Spec["net"];
+  /** It keeps the guest's clock right, and exactly these folders mounted. */
+  shares?: Share[] | undefined;
+}
+
+/** One line of JSON to the keeper's socket. The duties themselves are read from their file. */
+export interface Order {
+  /** The caller's proxy settings, which may hold a login and so are never stored. */
+  upstream?: Record<string, string | undefined> | undefined;
+  shouldEnd?: boolean;
+}
+
+/** The line that comes back, once the duties are in force. */
+export interface Answer {
+  subject?: string;
+  problem?: string;
+}
+
+export const readDuties = (name: string): Duties | undefined =>
+  unless(["ENOENT"], () => JSON.parse(readFileSync(machinePath(name, "keeper.json"), "utf8")).duties);
+
+export const writeDuties = (name: string, duties: Duties): void =>
+  writePrivately(machinePath(name, "keeper.json"), `${JSON.stringify({ format: 1, duties })}\n`);
+
+/** The variables that name the user's own proxy. */
+export const upstreamSettings = (): Record<string, string | undefined> =>
+  Object.fromEntries(
+    Object.entries(process.env)
+      .filter(([name]) => /^(https?|all|no)_proxy$/i.test(name))
+      .sort(),
+  );

@@ -1,0 +1,87 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "@paddock/cli";
+import type { GuestCommand, Invocation, Share } from "../driver.ts";
+import { hostIds } from "../guest-user.ts";
+import { errorReply, parseRequest } from "../shares/fuse.ts";
+import { numberOf } from "../shares/number.ts";
+import { type FileServer, serveShare } from "../shares/server.ts";
+import { GuestLink } from "./guest-link.ts";
+
+const CLOCK_TOLERANCE_MS = 500;
+
+function helperCommand(): GuestCommand {
+  const script = readFileSync(join(__dirname, "guest-helper.py"), "utf8");
+  const command = ["python3", "-ISc", 'import os; exec(os.environ.pop("VMCTL_HELPER"))'];
+  return { command, env: { VMCTL_HELPER: script }, cwd: "/", asRoot: true };
+}
+
+/** A step keeps its meaning however late it arrives, which a time of day would not. */
+async function setClock(link: GuestLink): Promise<void> {
+  for (let tries = 0; tries < 3; tries++) {
+    const asked = Date.now();
+    const { time } = await link.ask({});
+    const answered = Date.now();
+    const step = (asked + answered) / 2 - Number(time);
+    if (!(Math.abs(step) > Math.max(CLOCK_TOLERANCE_MS, answered - asked))) return;
+    await link.ask({ step });
+  }
+}
+
+/** A guest's shares and clock. Its methods are called one at a time. */
+export class GuestCare {
+  private readonly servers = new Map<number, FileServer>();
+  private readonly owner = { ...hostIds() };
+  private shares: Share[] = [];
+  private link: GuestLink | undefined;
+
+  constructor(private readonly exec: (command: GuestCommand) => Promise<Invocation>) {}
+
+  /** A share that is left out is closed to the guest at once, whatever the guest does. */
+  serve(shares: Share[]): void {
+    this.shares = shares;
+    const wanted = new Map(shares.map((share) => [numberOf(share), share]));
+    for (const [number, server] of this.servers) {
+      if (wanted.has(number)) continue;
+      server.close();
+      this.servers.delete(number);
+    }
+    for (const [number, share] of wanted) {
+      if (this.servers.has(number)) continue;
+      this.servers.set(
+        number,
+        serveShare(share, this.owner, (message) => this.link?.send(number, message)),
+      );
+    }
+  }
+
+  /** Sets the clock, and has the guest mount what is served. */
+  async arrange(): Promise<void> {
+    const link = this.link?.isOpen ? this.link : await this.connect();
+    await setClock(link);
+    const shares = this.shares.map((share) => ({ ...share, source: undefined, number: numberOf(share) }));
+    const { target, problem } = await link.ask({ shares });
+    if (problem) throw new Failure(String(target).slice(0, 400), String(problem).slice(0, 400));
+  }
+
+  /** Mends what a sleep of the host, or a restart from within the guest, has broken. */
+  check(): Promise<void> {
+    return this.link?.isOpen ? setClock(this.link) : this.arrange();
+  }
+
+  close(): void {
+    this.link?.close();
+  }
+
+  private async connect(): Promise<GuestLink> {
+    const link: GuestLink = new GuestLink(await this.exec(helperCommand()), (channel, request) => {
+      const server = this.servers.get(channel);
+      if (server) server.handle(request);
+      else link.send(channel, errorReply(parseRequest(request).unique));
+    });
+    this.link = link;
+    const { uid, gid } = await link.greeting;
+    Object.assign(this.owner, { uid: Number(uid), gid: Number(gid) });
+    return link;
+  }
+}

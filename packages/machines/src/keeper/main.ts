@@ -1,0 +1,116 @@
+// The one process that runs beside a machine, for as long as that runs. Its first argument is the machine's name.
+import { rmSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { toFailure } from "@paddock/cli";
+import { createProxy, type ProxyServer } from "@paddock/proxy";
+import type { GuestCommand, Invocation } from "../driver.ts";
+import { driverNamed } from "../drivers.ts";
+import { targetOf } from "../qemu/machine.ts";
+import { guardWire } from "../qemu/wire.ts";
+import { readRecord } from "../records.ts";
+import { socketPath } from "../socket-path.ts";
+import { execOverSsh } from "../ssh.ts";
+import { type Answer, type Duties, type Order, readDuties, upstreamSettings } from "./duties.ts";
+import { GuestCare } from "./guest-care.ts";
+import { reachOf } from "./guest-proxy.ts";
+import { pause } from "./holder.ts";
+
+const CHECK_MS = 5000;
+/** The other drivers run a program to tell a state. */
+const STATE_MS = 20_000;
+
+const name = process.argv[2] ?? "";
+const driverName = readRecord(name)?.driver ?? "qemu";
+const guest = new GuestCare(exec);
+let duties: Duties = {};
+let upstream: Order["upstream"] = upstreamSettings();
+let proxy: { server: ProxyServer; settings: string } | undefined;
+let proxied = 0;
+let turn: Promise<unknown> = Promise.resolve();
+
+function end(): never {
+  guest.close();
+  process.exit();
+}
+
+async function exec(command: GuestCommand): Promise<Invocation> {
+  // The qemu driver's own `exec` waits for a start, which waits for this process.
+  if (driverName === "qemu") return execOverSsh(targetOf(name), command);
+  return (await driverNamed(driverName)).exec(name, command);
+}
+
+function inTurn(action: () => Promise<void>): Promise<void> {
+  const done = turn.then(action);
+  turn = done.catch(() => {});
+  return done;
+}
+
+/** Puts in force what the host alone decides, without waiting for the guest. */
+function takeDuties(): void {
+  duties = readDuties(name) ?? end();
+  guest.serve(duties.shares ?? []);
+  const settings = JSON.stringify([duties.net, upstream]);
+  if (!duties.net || proxy?.settings === settings) return;
+  proxy?.server.close();
+  proxy = undefined;
+  proxy = { server: createProxy({ reach: reachOf(duties.net), env: { ...upstream } }), settings };
+}
+
+async function obey(order: Order): Promise<Answer> {
+  if (order.shouldEnd) end();
+  upstream = order.upstream ?? upstream;
+  try {
+    takeDuties();
+    // A guest that restarts has dropped the link, which shows only when it is used.
+    if (duties.shares) await inTurn(() => guest.arrange().catch(() => guest.arrange()));
+    return {};
+  } catch (error) {
+    const { subject, problem } = toFailure(error);
+    return { subject: subject || name, problem };
+  }
+}
+
+function listen(kind: string, accept: (socket: Socket) => void): void {
+  rmSync(socketPath(name, kind), { force: true });
+  const server = createServer({ allowHalfOpen: true }, (socket) => accept(socket.on("error", () => {})));
+  server.listen(socketPath(name, kind));
+}
+
+async function followMachine(): Promise<void> {
+  const driver = await driverNamed(driverName);
+  for (;;) {
+    await pause(STATE_MS);
+    // A driver's tool that fails says nothing about the machine.
+    const states = await driver.states([name]).catch(() => undefined);
+    if (["stopped", "absent"].includes(states?.get(name)?.status ?? "") || !readDuties(name)) end();
+  }
+}
+
+async function main(): Promise<void> {
+  takeDuties();
+  if (driverName === "qemu")
+    await guardWire(name, { isOpen: () => duties.net === "open", proxied: () => proxied }, end);
+  else void followMachine();
+  listen("proxy", (socket) => {
+    proxied++;
+    socket.on("close", () => proxied--);
+    if (proxy) proxy.server.accept(socket);
+    else socket.destroy();
+  });
+  listen("keeper", (socket) =>
+    createInterface(socket)
+      .on("error", () => {})
+      .once("line", async (line) => socket.end(`${JSON.stringify(await obey(JSON.parse(line)))}\n`)),
+  );
+  for (;;) {
+    await pause(CHECK_MS);
+    if (duties.shares) await inTurn(() => guest.check()).catch(() => {});
+  }
+}
+
+process.on("SIGTERM", end);
+main().catch((error) => {
+  console.error(toFailure(error).message);
+  process.exit(1);
+});

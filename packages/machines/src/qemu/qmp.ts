@@ -1,0 +1,69 @@
+import { connect, type Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { Failure, t } from "@paddock/cli";
+import { isHeld, pause, uptime } from "../keeper/holder.ts";
+import { socketPath } from "../socket-path.ts";
+import { lockOf, notRunning } from "./machine.ts";
+
+const CONNECT_MS = 60_000;
+
+/** Connects to one of QEMU's sockets, which a QEMU that is starting may not have made yet. */
+export async function connectToQemu(name: string, kind: string): Promise<Socket> {
+  for (const end = uptime() + CONNECT_MS; isHeld(lockOf(name)) && uptime() < end; await pause(10)) {
+    const socket = connect(socketPath(name, kind));
+    const isConnected = await new Promise((tell) =>
+      socket.on("connect", () => tell(true)).on("error", () => tell(false)),
+    );
+    if (isConnected) return socket;
+  }
+  throw notRunning(name);
+}
+
+/** A conversation with QEMU's monitor, one command at a time. */
+export class Monitor {
+  private readonly lines: AsyncIterator<string>;
+
+  private constructor(readonly socket: Socket) {
+    const reader = createInterface(socket).on("error", () => {});
+    socket.on("close", () => reader.close());
+    this.lines = reader[Symbol.asyncIterator]();
+  }
+
+  /** QEMU takes one client on a socket, so the keeper has a `kind` of its own. */
+  static async open(name: string, kind: string, milliseconds: number): Promise<Monitor> {
+    const socket = await connectToQemu(name, kind);
+    const monitor = new Monitor(socket.setTimeout(milliseconds, () => socket.destroy()));
+    await monitor.run("qmp_capabilities");
+    return monitor;
+  }
+
+  async run<Result>(execute: string, parameters: object = {}): Promise<Result> {
+    this.socket.write(`${JSON.stringify({ execute, arguments: parameters })}\n`);
+    for (;;) {
+      const { value, done } = await this.lines.next().catch(() => ({ value: "", done: true }));
+      if (done) throw new Failure("qemu", t`it has ended, or does not answer`);
+      const message = JSON.parse(value);
+      if (message.error) throw new Failure("qemu", message.error.desc);
+      if ("return" in message) return message.return;
+    }
+  }
+
+  /** For a client that has no more to say. Events would pile up unread, and hide the end of the connection. */
+  async ignoreEvents(): Promise<void> {
+    while (!(await this.lines.next().catch(() => ({ done: true }))).done);
+  }
+
+  /** A command of the monitor for people, which tells of failure only by printing. */
+  type(line: string): Promise<string> {
+    return this.run("human-monitor-command", { "command-line": line });
+  }
+}
+
+export async function withMonitor<T>(
+  name: string,
+  milliseconds: number,
+  use: (monitor: Monitor) => Promise<T>,
+): Promise<T> {
+  const monitor = await Monitor.open(name, "qmp", milliseconds);
+  return use(monitor).finally(() => monitor.socket.destroy());
+}

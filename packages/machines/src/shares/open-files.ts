@@ -1,0 +1,76 @@
+import { constants } from "node:fs";
+import { type BytePath, checked, closeFd, isFile, openat, type Stat, statOpen, toNative } from "@paddock/sys";
+import { GUEST } from "./fuse.ts";
+import { refusal } from "./no-links.ts";
+import type { Node, Tree } from "./tree.ts";
+
+const { O_NOFOLLOW, O_NONBLOCK, O_NOCTTY } = constants;
+const MOST_OPEN = 4096;
+
+/** Opens a regular file, and nothing else. */
+export function openRegular(folder: number, name: BytePath, flags: number, mode = 0): { fd: number; stat: Stat } {
+  const fd = checked(openat(folder, toNative(name), flags | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, mode), "open");
+  const stat = statOpen(fd);
+  if (isFile(stat)) return { fd, stat };
+  closeFd(fd);
+  throw refusal("ENXIO");
+}
+
+/** What the guest has open. A handle that is not here, being from before a restart or crowded out, is opened again. */
+export class OpenFiles {
+  private readonly files = new Map<bigint, { fd: number; id: bigint }>();
+  private readonly listings = new Map<bigint, BytePath[]>();
+  // No handle of an earlier server is given out again.
+  private last = BigInt(Math.floor(Math.random() * 2 ** 30)) << 32n;
+
+  constructor(private readonly tree: Tree) {}
+
+  newHandle(): bigint {
+    return ++this.last;
+  }
+
+  add(handle: bigint, id: bigint, fd: number): void {
+    const [oldest] = this.files.keys();
+    if (oldest !== undefined && this.files.size >= MOST_OPEN) this.release(oldest);
+    this.files.set(handle, { fd, id });
+  }
+
+  /** `flags` are the guest's, of which only reading and writing count. */
+  fd(handle: bigint, id: bigint, flags: number): number {
+    const open = this.files.get(handle);
+    if (open) return open.fd;
+    const { fd } = this.tree.at(this.tree.node(id), (folder, name, stat) => {
+      // Even to open a device can do something.
+      if (!isFile(stat)) throw refusal("ENXIO");
+      return openRegular(folder, name, flags & GUEST.O_ACCMODE);
+    });
+    this.add(handle, id, fd);
+    return fd;
+  }
+
+  /** For a file that has lost its name. */
+  anyOf(node: Node): number | undefined {
+    for (const { fd, id } of this.files.values()) if (id === node.id) return fd;
+    return undefined;
+  }
+
+  /** A folder's names as they were when the guest began to read them, so that removals shift none. */
+  listing(handle: bigint, node: Node, isFresh: boolean): BytePath[] {
+    const names = (!isFresh && this.listings.get(handle)) || [".", "..", ...this.tree.list(node)];
+    const [oldest] = this.listings.keys();
+    if (oldest !== undefined && this.listings.size >= MOST_OPEN) this.listings.delete(oldest);
+    this.listings.set(handle, names);
+    return names;
+  }
+
+  release(handle: bigint): void {
+    const open = this.files.get(handle);
+    this.files.delete(handle);
+    this.listings.delete(handle);
+    if (open) closeFd(open.fd);
+  }
+
+  close(): void {
+    for (const handle of this.files.keys()) this.release(handle);
+  }
+}
