@@ -21,6 +21,8 @@ export interface Switch {
   env?: Record<string, string>;
   /** Handed over as the recipe's `overlay` says. */
   settings?: Json;
+  /** What it has to find in the run's folder, by name. */
+  files?: Record<string, string>;
 }
 
 /** A folder of an agent's, by its name in the home. */
@@ -40,7 +42,8 @@ export type Install =
   /** For `sh`. `folder` is where it puts the program, in the home. */
   | { from: "script"; url: string; folder: string };
 
-export const GUARD_STYLES = ["claude", "codex", "gemini", "qwen", "opencode", "pi", "cline"] as const;
+export const GUARD_STYLES = ["claude", "codex", "qwen", "opencode", "pi"] as const;
+export type GuardStyle = (typeof GUARD_STYLES)[number];
 
 export type FileKind = "settings" | "prompt" | "permissions" | "hooks" | "mcp";
 
@@ -70,7 +73,7 @@ export interface Agent {
   /** Where it notes that a folder is trusted, with `*` for the folder, and how it is told so for one run. */
   trust?: { file: string; key: string[]; value: string | boolean; grant?: Switch };
   /** The agent whose kind of pre-command hook it has. */
-  guard?: (typeof GUARD_STYLES)[number];
+  guard?: GuardStyle;
   /** By name in the home, like all its files. */
   promptFile: string;
   /** What people edit, besides the prompt. */

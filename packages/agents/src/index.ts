@@ -2,6 +2,7 @@ export type * from "./agent.ts";
 export * from "./claude-state.ts";
 export * from "./format-of.ts";
 export * from "./formats.ts";
+export * from "./guard/switch.ts";
 export * from "./json.ts";
 export * from "./known.ts";
 export * from "./presets/presets.ts";

@@ -1,7 +1,6 @@
 import type { Json } from "./agent.ts";
 
-export const isObject = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+export const isObject = (value: unknown): value is Json => Object.prototype.toString.call(value) === "[object Object]";
 
 /** The JSON object in a file, or undefined where it holds anything else. */
 export function parseObject(file: Buffer): Json | undefined {

@@ -10,6 +10,8 @@ export interface StartOptions {
   switches?: readonly Switch[];
   /** Where `files` will be, as the agent sees it. It should not be able to write there. */
   folder: string;
+  /** The variables that it gets anyway, one of which may hold settings. */
+  env?: NodeJS.ProcessEnv;
   /** Reads a file of settings that the command line names. Without it, such a file cannot be added to. */
   readFile?: (path: string) => Buffer | undefined;
 }
@@ -76,10 +78,13 @@ export function startOf(agent: Agent, command: readonly string[], options: Start
   const env: Start["env"] = Object.assign({}, ...switches.map((one) => one.env));
   const settings = switches.reduce<Json>((all, one) => mergeSettings(all, one.settings ?? {}), {});
   const hasSettings = Object.keys(settings).length > 0;
-  const files: Start["files"] = {};
+  const files: Start["files"] = Object.assign({}, ...switches.map((one) => one.files));
   if (hasSettings && overlay?.variable) {
     if (overlay.isFile) files["settings.json"] = JSON.stringify(settings);
-    env[overlay.variable] = overlay.isFile ? `${options.folder}/settings.json` : JSON.stringify(settings);
+    const theirs = parseObject(Buffer.from(options.env?.[overlay.variable] ?? "")) ?? {};
+    env[overlay.variable] = overlay.isFile
+      ? `${options.folder}/settings.json`
+      : JSON.stringify(mergeSettings(theirs, settings));
   }
   if (subcommands?.others?.includes(command[1] ?? "")) return { command: [...command], env, files };
 

@@ -1,14 +1,14 @@
-import { allAgents, configFolderOf } from "@paddock/agents";
 import { nearPath, notice, shellWord, someOf } from "@paddock/cli";
 import { decidingRule } from "@paddock/sandbox";
 import { resolveLinks } from "@paddock/sys";
 import type { Host } from "./host.ts";
 import type { Plan } from "./plan.ts";
+import { agentFolders } from "./profiles/start.ts";
 import { entriesOf } from "./toolchains/openings.ts";
 
 /** An agent whose settings are links into a dotfiles folder would start without them, and say nothing. */
 export function tellClosedLinks({ grants, policy }: Plan, host: Host): void {
-  const folders = allAgents().map((agent) => configFolderOf(agent, host.home, host.env));
+  const folders = grants.length > 0 ? agentFolders(host).map(({ named }) => named) : [];
   for (const { path: folder } of grants.filter(({ named }) => folders.includes(named))) {
     const closed = entriesOf(folder)
       .filter((entry) => entry.isSymbolicLink())

@@ -24,6 +24,8 @@ interface Form {
   run(options: ConfineCall["options"], operands: string[], host: Host): ExitStatus | Promise<ExitStatus>;
 }
 
+const profiles = () => import("./profiles/commands.ts");
+
 const FORMS: Partial<Record<OptionName, Form>> = {
   accept: {
     run(options, _, host) {
@@ -34,6 +36,22 @@ const FORMS: Partial<Record<OptionName, Form>> = {
   },
   approve: { with: ["json"], run: async ({ json }) => (await import("./bridges/approve.ts")).approve(json) },
   doctor: { run: async () => (await import("./doctor/doctor.ts")).doctor(chooseTier()) },
+  profiles: { with: ["json"], run: async ({ json }) => (await profiles()).showProfiles(json) },
+  presets: { with: ["json"], run: async ({ json }) => (await profiles()).showPresets(json) },
+  "new-profile": {
+    with: ["preset"],
+    operands: 3,
+    run: async (options, operands) =>
+      (await profiles()).newProfile(options["new-profile"] as string, options.preset, operands),
+  },
+  "edit-profile": {
+    operands: 9,
+    run: async (options, operands) => (await profiles()).editProfile(options["edit-profile"] as string, operands),
+  },
+  "rm-profile": {
+    with: ["force"],
+    run: async (options) => (await profiles()).rmProfile(options["rm-profile"] as string, options.force),
+  },
   sessions: {
     with: ["json"],
     run: async ({ json }, _, host) => (await import("./show-sessions.ts")).showSessions(host.state, json),

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { count, type Ending, nearPath, notice, report, someOf } from "@paddock/cli";
-import { watch } from "@paddock/planted";
-import type { Tier } from "@paddock/sandbox";
+import { isLinkedForSpace, scanFolder, separate, watch } from "@paddock/planted";
+import type { Policy, Tier } from "@paddock/sandbox";
 import { Folder, holdProject, toText, unless } from "@paddock/sys";
 import { runAttached } from "./attachments.ts";
 import { tellClosedLinks } from "./closed-links.ts";
@@ -12,7 +12,6 @@ import { layOutHome } from "./home/layout.ts";
 import { prepareWriteBack } from "./home/write-back.ts";
 import type { Host } from "./host.ts";
 import type { GuardedPlan } from "./in-place/guard-plan.ts";
-import { isLinkedForSpace, separate } from "./in-place/hard-links.ts";
 import { rememberSecrets } from "./in-place/secret-files.ts";
 import type { Request } from "./request.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
@@ -42,42 +41,68 @@ function applyGuards({ target, secrets, copies, rules }: GuardedPlan["folders"][
 }
 
 /** Takes each step, even after one has failed by throwing or by returning false. False where any did. */
-function takeAll(steps: readonly (() => unknown)[]): boolean {
+async function takeAll(steps: readonly (() => unknown)[]): Promise<boolean> {
   // One Ctrl-C too many, meant for the command, must not leave a hook armed.
   const ignore = () => {};
   for (const signal of ENDING_SIGNALS) process.on(signal, ignore);
-  const results = steps.map((step) => {
+  const results: boolean[] = [];
+  for (const step of steps) {
     try {
-      return step() !== false;
+      results.push((await step()) !== false);
     } catch (error) {
-      return !report(error);
+      results.push(!report(error));
     }
-  });
+  }
   for (const signal of ENDING_SIGNALS) process.off(signal, ignore);
   return !results.includes(false);
 }
 
-/** Runs the plan's command, and leaves nothing armed behind. */
-export async function launch(plan: GuardedPlan, request: Request, host: Host, tier: Tier): Promise<Ending> {
-  if (plan.refusal) throw plan.refusal;
+async function runWatched(
+  plan: GuardedPlan,
+  policy: Policy,
+  request: Request,
+  host: Host,
+  tier: Tier,
+): Promise<Ending> {
   for (const { path } of plan.targets) if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
   for (const folder of plan.folders) applyGuards(folder, host);
   tellClosedLinks(plan, host);
   holdProject(join(host.state, "projects"), plan.place.source);
   makeCaches(plan.cache);
   const home = layOutHome(plan.place.home, plan.furnishings);
-  const options = { ...host, repository: plan.place.repository, unwatched: [host.state, host.caches, plan.place.home] };
+  const options = { ...host, repository: plan.place.repository, unwatched: plan.unwatched };
   const writeBack = prepareWriteBack(home, plan.furnishings, host.state);
   const afterwards: (() => unknown)[] = [() => home.use(writeBack)];
   let ending: Ending;
   try {
     for (const { target, scan } of plan.folders) {
-      const disarm = watch(target, scan, options);
-      afterwards.push(() => tellSetAside(disarm()));
+      // A default profile may have been made since the plan was.
+      const disarm = watch(
+        target,
+        target.profileOf && scan.tree.size === 0 ? Folder.with(target.path, scanFolder) : scan,
+        options,
+      );
+      afterwards.push(async () => tellSetAside(await disarm()));
     }
-    ending = await runAttached({ place: plan.place, policy: plan.policy, request, host, tier });
+    ending = await runAttached({ place: plan.place, policy, request, host, tier });
   } finally {
-    if (!takeAll(afterwards)) ending = { code: OWN_FAILURE };
+    if (!(await takeAll(afterwards))) ending = { code: OWN_FAILURE };
   }
   return ending;
+}
+
+/** Runs the plan's command, and leaves nothing armed behind. */
+export async function launch(plan: GuardedPlan, request: Request, host: Host, tier: Tier): Promise<Ending> {
+  if (plan.refusal) throw plan.refusal;
+  const forAgent = plan.agent && (await import("./profiles/ready.ts"));
+  const profile = forAgent?.takeProfile(plan, host);
+  try {
+    const policy = (await forAgent?.readyAgent(plan, request, host)) ?? plan.policy;
+    const run = () => runWatched(plan, policy, request, host, tier);
+    if (!plan.passing) return await run();
+    const { withPrivateFolder } = await import("./home/passing.ts");
+    return await withPrivateFolder(dirname(plan.passing), run, basename(plan.passing));
+  } finally {
+    profile?.close();
+  }
 }

@@ -1,18 +1,67 @@
-import { allAgents, pathOf, type Role, type Roles } from "@paddock/agents";
-import { type BytePath, resolveLinks, toBytePath } from "@paddock/sys";
-import { isCode, type Spots } from "./spots.ts";
+import { lstatSync } from "node:fs";
+import { type Agent, agentNamed, allAgents, homeNamesOf, pathOf, type Role, type Roles } from "@paddock/agents";
+import {
+  type BytePath,
+  DENIED,
+  isMac,
+  lastName,
+  MISSING,
+  parentPath,
+  resolveLinks,
+  toBytePath,
+  unless,
+} from "@paddock/sys";
+import { isCode, type Spot, type Spots } from "./spots.ts";
+
+/** Without it, the next run would be less narrow. */
+const PROJECT_CONFIG = ".confine.yaml";
 
 const listed = (roles: Roles) =>
   Object.entries(roles).flatMap(([role, paths]) => paths.map((path) => [path, role as Role] as const));
 
+/** An agent's spots, by name in a home. */
+function spotsInHome(agent: Agent): Map<string, Spot> {
+  const spots = new Map<string, Spot>();
+  for (const [name, kind] of [{ code: homeNamesOf(agent), data: agent.logins }, agent.userFiles].flatMap(listed)) {
+    const folder = spots.get(parentPath(name));
+    if (!name.includes("*")) spots.set(name, { kind, agent: agent.name });
+    else if (folder && kind === "data") folder.dataNames = [...(folder.dataNames ?? []), toBytePath(lastName(name))];
+  }
+  return spots;
+}
+
+/** Resolves paths as `resolveLinks` does, but looks at each folder once, and at nothing below one that is missing. */
+function resolver(): (path: string) => string {
+  const known = new Map([["", { path: "", exists: true }]]);
+  function find(path: string): { path: string; exists: boolean } {
+    const cut = path.lastIndexOf("/");
+    const found = known.get(path) ?? step(find(path.slice(0, Math.max(cut, 0))), path.slice(cut));
+    known.set(path, found);
+    return found;
+  }
+  function step(parent: { path: string; exists: boolean }, name: string) {
+    const path = parent.path + name;
+    const stat = parent.exists && unless([...MISSING, ...DENIED], () => lstatSync(path, { throwIfNoEntry: false }));
+    // macOS also has to be asked how the name is spelled.
+    const isPlain = !stat || !(isMac || stat.isSymbolicLink() || ["/", "/.", "/.."].includes(name));
+    return isPlain ? { path, exists: Boolean(stat) } : resolveLinks(path);
+  }
+  return (path) => find(path).path;
+}
+
 /** Adds the agents' files in the user's home. */
 export function addUserAgentSpots(spots: Spots, home: string, env: NodeJS.ProcessEnv): void {
+  const real = resolver();
   for (const agent of allAgents()) {
-    const roles = { ...agent.userFiles, data: [...agent.logins, ...(agent.userFiles.data ?? [])] };
-    for (const [name, kind] of [...listed({ code: agent.folders.map(({ path }) => path) }), ...listed(roles)]) {
-      spots.set(toBytePath(resolveLinks(pathOf(agent, name, home, env)).path), { kind, agent: agent.name });
-    }
+    for (const [name, spot] of spotsInHome(agent)) spots.set(toBytePath(real(pathOf(agent, name, home, env))), spot);
   }
+}
+
+/** No link is followed here, because a sandbox may have made it. */
+export function addProfileSpots(spots: Spots, home: string, agent: string): void {
+  spots.set(toBytePath(home), { kind: "code", agent });
+  for (const [name, spot] of spotsInHome(agentNamed(agent)))
+    spots.set(toBytePath(`${home}/${name}`), { ...spot, isInProfile: true });
 }
 
 /** The names, in small letters, by which agents find their files in a project. */
@@ -20,6 +69,7 @@ export const agentNames = (): Set<string> =>
   new Set(
     allAgents()
       .flatMap(({ projectFiles }) => Object.values(projectFiles).flat())
+      .concat(PROJECT_CONFIG)
       .map((path) => path.replace(/\/.*/, "").toLowerCase()),
   );
 
@@ -29,6 +79,7 @@ const IN_PACKAGE = /\/(node_modules|site-packages)\//;
 /** Adds what an agent that starts in `folder` reads from the entry `name` there. */
 export function addProjectAgentSpots(spots: Spots, folder: BytePath, name: BytePath): void {
   if (IN_PACKAGE.test(`${folder}/`) || isCode(spots, `${folder}/${name}`)) return;
+  if (name.toLowerCase() === PROJECT_CONFIG) spots.set(`${folder}/${name}`, { kind: "code", isInProject: true });
   for (const agent of allAgents()) {
     for (const [path, kind] of listed(agent.projectFiles)) {
       if (path.split("/")[0]?.toLowerCase() !== name.toLowerCase()) continue;

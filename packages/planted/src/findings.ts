@@ -40,6 +40,7 @@ export interface Sight {
   root: Folder;
   record: RunRecord;
   scan: Scan;
+  parseForeign: Ground["parseForeign"];
 }
 
 /** The file or link at a path, unless it is something that cannot be compared. */
@@ -79,10 +80,16 @@ function switchOff(root: Folder, config: BytePath, findings: Map<BytePath, Findi
 
 /** Compares a watched folder with its record. The findings come in the order in which to deal with them. */
 export function findPlanted(sight: Sight): Finding[] {
-  const { state, root, record, scan } = sight;
+  const { state, root, record, scan, parseForeign } = sight;
   const top = toBytePath(root.path);
   const gitFolders = [...findGitFolders(scan.tree).gitFolders].map((path) => (path ? `${top}/${path}` : top));
-  const ground: Ground = { top, gitFolders: new Set(gitFolders), unwatched: record.unwatched, history: record.history };
+  const ground: Ground = {
+    top,
+    gitFolders: new Set(gitFolders),
+    unwatched: record.unwatched,
+    history: record.history,
+    parseForeign,
+  };
   const spots = record.isFolder ? spotsAfter(root.path, scan, record) : new Map(record.spots);
   const files = watchedFiles(root, scan, spots);
   const rows = new Map(record.rows.map((row) => [row.path, row]));

@@ -9,7 +9,7 @@ test("settings keep the run's harmless keys, and the user's others", () => {
   fc.assert(
     fc.property(settings, settings, (before, after) => {
       const [was, now] = [file(before), file(after)].map((text) => JSON.parse(text));
-      const { model, ...rest } = JSON.parse(harmlessSettings(file(before), file(after), ["model"]));
+      const { model, ...rest } = JSON.parse(harmlessSettings(file(before), file(after), [["model"]]));
       const { model: _, ...expected } = was;
       expect([model, rest]).toEqual([now.model, expected]);
     }),
@@ -18,7 +18,7 @@ test("settings keep the run's harmless keys, and the user's others", () => {
 
 test("settings that cannot be parsed go back to what they were", () => {
   const before = file({ model: "a" });
-  expect(harmlessSettings(before, Buffer.from('{"hooks": {}, // a comment\n}'), ["model"])).toBe(before);
+  expect(harmlessSettings(before, Buffer.from('{"hooks": {}, // a comment\n}'), [["model"]])).toBe(before);
 });
 
 test("a key that is given twice cannot hide a change from a reader that takes the first", () => {

@@ -1,22 +1,41 @@
-import { parseObject } from "@paddock/agents";
+import { isObject, type Json, own, parseObject } from "@paddock/agents";
 
-type Json = Record<string, unknown>;
+/** Reads TOML, YAML, or JSON with comments, as the file's name says. */
+export type ForeignParser = (name: string, file: Buffer) => Json | undefined;
 
-const isObject = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const isEmpty = (value: unknown): boolean => !value || (typeof value === "object" && Object.keys(value).length === 0);
+export interface Syntax {
+  isJson: boolean;
+  /** For what is not plain JSON. */
+  parse(file: Buffer): Json | undefined;
+}
+
+const PLAIN_JSON: Syntax = { isJson: true, parse: () => undefined };
+
+const isEmpty = (value: unknown): boolean =>
+  !value || ((Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0);
+
+function comparable(value: unknown): unknown {
+  if (typeof value === "bigint") return [[`integer ${value}`]];
+  if (value instanceof Map || value instanceof Set) return [["collection", ...value]];
+  return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
 
 /** Equal for values that differ only in the order of keys. */
-const textOf = (value: unknown): string | undefined =>
-  JSON.stringify(value, (_, inner) =>
-    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
-  );
+const textOf = (value: unknown): string | undefined => JSON.stringify(value, (_, inner) => comparable(inner));
 
 const countKeys = (json: string): number => json.replace(/"[^"\\]*(\\.[^"\\]*)*"/g, "").split(":").length;
 
-function mergeWith(before: Buffer | undefined, after: Buffer | undefined, merge: (was: Json, now: Json) => Json) {
-  const [was, now] = [before, after].map((file) => (file ? parseObject(file) : {}));
-  if (!was || !now) return before;
+type Merge = (was: Json, now: Json) => Json;
+
+/** To write such a file anew would lose the user's comments, so it stays or goes as a whole. */
+function mergeForeign(before: Buffer | undefined, after: Buffer | undefined, merge: Merge, { parse }: Syntax) {
+  const [was, now] = [before, after].map((file) => (file ? parse(file) : {}));
+  return was && now && textOf(merge(was, now)) === textOf(now) ? after : before;
+}
+
+function mergeWith(before: Buffer | undefined, after: Buffer | undefined, merge: Merge, syntax: Syntax) {
+  const [was, now] = syntax.isJson ? [before, after].map((file) => (file ? parseObject(file) : {})) : [];
+  if (!was || !now) return mergeForeign(before, after, merge, syntax);
   const merged = merge(was, now);
   // A file that repeats a key may mean something else to another parser.
   const isPlain = !after || countKeys(after.toString()) === countKeys(JSON.stringify(now));
@@ -24,17 +43,38 @@ function mergeWith(before: Buffer | undefined, after: Buffer | undefined, merge:
   return textOf(merged) === textOf(was) ? before : Buffer.from(`${JSON.stringify(merged, null, 2)}\n`);
 }
 
-const keysOf = (was: Json, now: Json): string[] => [...new Set([...Object.keys(was), ...Object.keys(now)])];
-const own = (object: Json, key: string): unknown => (Object.hasOwn(object, key) ? object[key] : undefined);
+type KeyPath = readonly string[];
 
-/** Settings with only the changes to `harmless` keys: `after` itself, where there are no others. */
-export const harmlessSettings = (before: Buffer | undefined, after: Buffer | undefined, harmless: readonly string[]) =>
-  mergeWith(before, after, (was, now) =>
-    Object.fromEntries(keysOf(was, now).map((key) => [key, own(harmless.includes(key) ? now : was, key)])),
-  );
+function withHarmless(was: Json, now: Json, harmless: readonly KeyPath[]): Json {
+  const entries = [...new Set([...Object.keys(was), ...Object.keys(now)])].map((key) => {
+    const below = harmless.filter(([first]) => first === key || first === "*").map((path) => path.slice(1));
+    const [earlier, later] = [own(was, key), own(now, key)];
+    if (below.some((rest) => rest.length === 0)) return [key, later];
+    if (below.length === 0 || ![earlier, later].every((value) => value === undefined || isObject(value)))
+      return [key, earlier];
+    const inner = withHarmless((earlier ?? {}) as Json, (later ?? {}) as Json, below);
+    if (textOf(inner) !== "{}") return [key, inner];
+    // An empty section means the same as none.
+    return [key, textOf(later ?? {}) === "{}" ? later : earlier && inner];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Settings with only the changes to `harmless` keys, where `*` is any key: `after` itself, where there are no others. */
+export const harmlessSettings = (
+  before: Buffer | undefined,
+  after: Buffer | undefined,
+  harmless: readonly KeyPath[],
+  syntax = PLAIN_JSON,
+) => mergeWith(before, after, (was, now) => withHarmless(was, now, harmless), syntax);
 
 /** State with every change but those that give one of `codeKeys` a new value, at whatever depth. */
-export function harmlessState(before: Buffer | undefined, after: Buffer | undefined, codeKeys: readonly string[]) {
+export function harmlessState(
+  before: Buffer | undefined,
+  after: Buffer | undefined,
+  codeKeys: readonly string[],
+  syntax = PLAIN_JSON,
+) {
   const merge = (was: Json, now: Json): Json =>
     Object.fromEntries(
       Object.entries(now).map(([key, value]) => {
@@ -43,5 +83,5 @@ export function harmlessState(before: Buffer | undefined, after: Buffer | undefi
         return [key, isObject(value) ? merge(isObject(earlier) ? earlier : {}, value) : value];
       }),
     );
-  return mergeWith(before, after, merge);
+  return mergeWith(before, after, merge, syntax);
 }

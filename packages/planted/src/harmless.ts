@@ -1,8 +1,8 @@
 import { isAbsolute, normalize, resolve } from "node:path";
-import { allAgents } from "@paddock/agents";
+import { allAgents, formatOf } from "@paddock/agents";
 import { type BytePath, isWithin, parentPath, resolveLinks, toText } from "@paddock/sys";
 import { harmlessConfig } from "./harmless-config.ts";
-import { harmlessSettings, harmlessState } from "./harmless-json.ts";
+import { type ForeignParser, harmlessSettings, harmlessState } from "./harmless-json.ts";
 import type { Spot } from "./spots.ts";
 
 /** Absolute paths. */
@@ -13,6 +13,7 @@ export interface Ground {
   /** What a sandbox can write and nobody watches, such as its home. */
   unwatched: readonly string[];
   history?: string | undefined;
+  parseForeign?: ForeignParser | undefined;
 }
 
 const STEP =
@@ -56,15 +57,25 @@ function withoutExec(before: Buffer | undefined, after: Buffer): Buffer {
  */
 export function harmlessPart(
   path: BytePath,
-  { kind, agent: name }: Spot,
+  { kind, agent: name, isInProfile }: Spot,
   [before, after]: [Buffer | undefined, Buffer | undefined],
   ground: Ground,
 ): Buffer | undefined {
   const agent = allAgents().find((known) => known.name === name);
   if (kind === "git-config") return harmlessConfig(before, after, configContext(path, ground));
-  if (kind === "settings") return harmlessSettings(before, after, agent?.harmlessSettings ?? []);
+  const syntax = { isJson: formatOf(path) === "json", parse: (file: Buffer) => ground.parseForeign?.(path, file) };
+  // What a profile's agent trusts runs only confined, and to set that aside would make it ask at every start.
+  const trust = isInProfile && agent?.trust && path.endsWith(`/${agent.trust.file}`) ? [agent.trust.key] : [];
+  const harmless = [...(agent?.harmlessSettings ?? []).map((key) => key.split(".")), ...trust];
+  if (kind === "settings") return harmlessSettings(before, after, harmless, syntax);
   if (!after) return undefined;
-  if (kind === "state" && agent) return harmlessState(before, after, agent.codeKeys);
+  if (kind === "state" && agent)
+    return harmlessState(
+      before,
+      after,
+      agent.codeKeys.filter((key) => key !== trust[0]?.at(-1)),
+      syntax,
+    );
   if (kind === "git-steps") return withoutExec(before, after);
 
   const text = after.toString("latin1");

@@ -1,3 +1,5 @@
+export * from "./hard-links.ts";
+export * from "./notices.ts";
 export type { Target } from "./record.ts";
 export { runUnasked } from "./run-unasked.ts";
 export { emptyScan, type Scan, scanFolder } from "./scan.ts";

@@ -14,6 +14,8 @@ export interface Target {
   isFork: boolean;
   /** Of a fork: the folder with its history, which no sandbox can write. */
   history?: string | undefined;
+  /** Of a profile's home: its agent. */
+  profileOf?: string;
 }
 
 /** A watched file as it was. Its bytes are in `contents`, in Base64, or else in a copy. */

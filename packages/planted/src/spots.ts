@@ -9,6 +9,10 @@ export interface Spot {
   kind: Kind;
   /** The agent that reads it. */
   agent?: string;
+  /** Whether it lies in a profile, and so is read only by a confined agent. */
+  isInProfile?: boolean;
+  /** Patterns for the names of those files directly in it that are data. */
+  dataNames?: string[];
   /** Whether it lies among a project's own files, which git may track. */
   isInProject?: boolean;
   /** For a project's file that git runs: the configuration file, by absolute path, that makes it do so. */

@@ -12,7 +12,7 @@ import {
   toText,
   unless,
 } from "@paddock/sys";
-import { addProjectAgentSpots, addUserAgentSpots, agentNames } from "./agent-spots.ts";
+import { addProfileSpots, addProjectAgentSpots, addUserAgentSpots, agentNames } from "./agent-spots.ts";
 import {
   addGitFolderSpots,
   configFilesOf,
@@ -21,6 +21,7 @@ import {
   HOOK_MANAGER_FILES,
   userConfigFiles,
 } from "./git-spots.ts";
+import type { Target } from "./record.ts";
 import type { Scan } from "./scan.ts";
 import { isCode, type Spot, type Spots, spotOf, spotsWithin } from "./spots.ts";
 
@@ -79,11 +80,15 @@ export function addConfiguredSpots(spots: Spots, around: Surroundings, repositor
 }
 
 /** The spots in a folder or a file before a run, when its configuration is still the user's own. */
-export function surveyBefore(path: string, scan: Scan, around: Surroundings): Survey {
+export function surveyBefore({ path, profileOf }: Target, scan: Scan, around: Surroundings): Survey {
   const top = toBytePath(path);
   const spots: Spots = new Map();
-  addUserAgentSpots(spots, around.home, around.env);
-  for (let at = top; at; at = parentPath(at)) addProjectAgentSpots(spots, parentPath(at), lastName(at));
+  const names = agentNames();
+  if (profileOf) addProfileSpots(spots, path, profileOf);
+  else addUserAgentSpots(spots, around.home, around.env);
+  for (let at = top; at; at = parentPath(at)) {
+    if (names.has(lastName(at).toLowerCase())) addProjectAgentSpots(spots, parentPath(at), lastName(at));
+  }
   const { workTrees, gitFolders } = addNamedSpots(spots, top, scan);
 
   const inner = workTrees.map((workTree) => repositoryAt(toText(below(top, workTree))));

@@ -14,6 +14,7 @@ import {
 } from "@paddock/sys";
 import { MAX_DEPTH, readState, writeState } from "@paddock/tree";
 import { findPlanted } from "./findings.ts";
+import type { ForeignParser } from "./harmless-json.ts";
 import { RECORD_FORMAT, type RunRecord, rowsOf, type Target } from "./record.ts";
 import { emptyScan, type Scan, scanFolder } from "./scan.ts";
 import { type SetAside, setAside } from "./set-aside.ts";
@@ -36,7 +37,7 @@ function withState<T>(path: string, use: (state: Folder) => T): T {
 
 function makeRecord(state: Folder, target: Target, scan: Scan, around: Surroundings, unwatched: readonly string[]) {
   return Folder.with(folderOf(target), (root): RunRecord => {
-    const survey = surveyBefore(target.path, scan, around);
+    const survey = surveyBefore(target, scan, around);
     const name = toBytePath(basename(target.path));
     const spots = new Map(survey.spots.map(([path, spot]) => [target.isFolder ? path : name, spot]));
     const rows = rowsOf(state, target, root, followLinks(root, scan, spots));
@@ -59,7 +60,13 @@ function readRecord(state: Folder, name: BytePath): RunRecord | undefined {
 }
 
 /** Disarms what the record's folder holds. The record goes once that has worked and no run is left that shares it. */
-function settle(state: Folder, name: BytePath, lock: number, since?: Scan): SetAside | undefined {
+function settle(
+  state: Folder,
+  name: BytePath,
+  lock: number,
+  parseForeign?: ForeignParser,
+  since?: Scan,
+): SetAside | undefined {
   const record = readRecord(state, name);
   const found = record && resolveLinks(folderOf(record));
   let result: SetAside | undefined;
@@ -68,13 +75,15 @@ function settle(state: Folder, name: BytePath, lock: number, since?: Scan): SetA
     if ((mode & 0o500) !== 0o500) chmodSync(found.path, mode | 0o500);
     result = Folder.with(found.path, (root) => {
       const scan = record.isFolder ? scanFolder(root, { since, unlock: true, knownBases: record.bases }) : emptyScan();
-      const findings = findPlanted({ state, root, record, scan });
+      const findings = findPlanted({ state, root, record, scan, parseForeign });
       return findings.length > 0 ? setAside(state, root, findings) : undefined;
     });
   }
   if (!result?.failures.length && tryLock(lock, "exclusive")) state.unlink(name);
   return result;
 }
+
+const loadParser = async (): Promise<ForeignParser> => (await import("./foreign-syntax.ts")).settingsIn;
 
 export interface WatchOptions extends Surroundings {
   /** A folder that no sandbox can write. */
@@ -87,37 +96,48 @@ export interface WatchOptions extends Surroundings {
  * Records a target before a run, and returns the function that disarms it afterwards. Runs that overlap share
  * the first one's record, since a later one would take what was planted meanwhile for the user's own.
  */
-export function watch(target: Target, scan: Scan, options: WatchOptions): () => SetAside | undefined {
+export function watch(target: Target, scan: Scan, options: WatchOptions): () => Promise<SetAside | undefined> {
   const [deep] = scan.tooDeep;
   if (deep) {
     const top = `${target.path}/${toText(deep.slice(0, deep.indexOf("/")))}`;
     throw new Failure(top, `holds folders nested more than ${MAX_DEPTH} deep`, "remove them or move them up");
   }
   const name = `${RECORDS}/${pathKey(target.path)}.json`;
+  let hasSettings = true;
   const lock = withState(options.state, (state) => {
     if (!state.stat(name)) {
-      writeState(state, name, RECORD_FORMAT, makeRecord(state, target, scan, options, options.unwatched));
+      const record = makeRecord(state, target, scan, options, options.unwatched);
+      hasSettings = record.spots.some(
+        ([, { kind, isInProject }]) => ["settings", "state"].includes(kind) && !isInProject,
+      );
+      writeState(state, name, RECORD_FORMAT, record);
     }
     const { fd } = state.openFile(name);
     waitForLock(fd, "shared");
     return fd;
   });
-  return () => withState(options.state, (state) => withFd(lock, () => settle(state, name, lock, scan)));
+  return async () => {
+    const parser = hasSettings ? await loadParser() : undefined;
+    return withState(options.state, (state) => withFd(lock, () => settle(state, name, lock, parser, scan)));
+  };
 }
 
-/** Disarms the folders of runs that were killed before they could. */
-export function settleAbandoned(statePath: string): SetAside[] {
-  if (!existsSync(`${statePath}/${RECORDS}`)) return [];
+/** Calls `use` for the record of each run that is no longer there to hold it. */
+function eachAbandoned<T>(statePath: string, use: (state: Folder, name: BytePath, lock: number) => T | undefined): T[] {
   return withState(statePath, (state) =>
     state
       .list(RECORDS)
       .filter((file) => file.endsWith(".json"))
       .flatMap((file) => {
         const name = `${RECORDS}/${file}`;
-        return withFd(
-          state.openFile(name).fd,
-          (lock) => (tryLock(lock, "exclusive") && settle(state, name, lock)) || [],
-        );
+        return withFd(state.openFile(name).fd, (lock) => (tryLock(lock, "exclusive") && use(state, name, lock)) || []);
       }),
   );
+}
+
+/** Disarms the folders of runs that were killed before they could. */
+export async function settleAbandoned(statePath: string): Promise<SetAside[]> {
+  if (!existsSync(`${statePath}/${RECORDS}`) || eachAbandoned(statePath, () => true).length === 0) return [];
+  const parser = await loadParser();
+  return eachAbandoned(statePath, (state, name, lock) => settle(state, name, lock, parser));
 }

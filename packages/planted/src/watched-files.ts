@@ -2,9 +2,11 @@ import {
   type BytePath,
   DENIED,
   type Folder,
+  isFile,
   isFolder,
   isLink,
   isWithin,
+  lastName,
   parentPath,
   resolveLinks,
   type Stat,
@@ -41,6 +43,9 @@ function addLinks(files: Map<BytePath, Watched>, scan: Scan, spots: Spots): void
   }
 }
 
+const fits = (name: BytePath, pattern: BytePath): boolean =>
+  new RegExp(`^${pattern.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`).test(name);
+
 /** All that is in the spots now, folders apart. */
 export function watchedFiles(root: Folder, scan: Scan, spots: Spots): Map<BytePath, Watched> {
   const files = new Map<BytePath, Watched>();
@@ -54,6 +59,12 @@ export function watchedFiles(root: Folder, scan: Scan, spots: Spots): Map<BytePa
       const choose = (path: BytePath, found: Stat) => {
         if (spots.has(path)) return false;
         if (isFolder(found)) return scan.tree.has(path);
+        if (
+          isFile(found) &&
+          parentPath(path) === from &&
+          spot.dataNames?.some((pattern) => fits(lastName(path), pattern))
+        )
+          return false;
         if (!/(^|\/)hooks\/[^/]+\.sample$/.test(path) || spot.agent) files.set(path, { stat: found, spot });
         return false;
       };

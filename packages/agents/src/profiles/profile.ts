@@ -85,7 +85,8 @@ export function holdProfile({ path }: Pick<Profile, "path">): Folder {
   return folder;
 }
 
-export const isInUse = ({ path }: Profile): boolean => Folder.with(path, ({ fd }) => !tryLock(fd, "exclusive"));
+export const isInUse = ({ path }: Pick<Profile, "path">): boolean =>
+  Folder.with(path, ({ fd }) => !tryLock(fd, "exclusive"));
 
 /** A profile that cannot be read goes to `onDamaged`, so that it hides no other. */
 export function listProfiles(onDamaged: (error: unknown) => void = () => {}): (Profile & { isInUse: boolean })[] {

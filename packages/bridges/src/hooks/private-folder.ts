@@ -2,9 +2,12 @@ import { mkdirSync } from "node:fs";
 import { Folder, removeTree, tryLock, uniqueName, unless, waitForLock } from "@paddock/sys";
 
 /** Runs `use` with a new folder in `parent`, which goes afterwards, like those that killed processes have left. */
-export async function withPrivateFolder<T>(parent: string, use: (path: string) => Promise<T>): Promise<T> {
+export async function withPrivateFolder<T>(
+  parent: string,
+  use: (path: string) => Promise<T>,
+  name = uniqueName(),
+): Promise<T> {
   mkdirSync(parent, { recursive: true, mode: 0o700 });
-  const name = uniqueName();
   const own = Folder.with(parent, (all) => {
     waitForLock(all.fd, "exclusive");
     for (const left of all.list("")) {

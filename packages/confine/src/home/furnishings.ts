@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { CLAUDE_STATE, claudeStateFor, parseObject } from "@paddock/agents";
+import { type Agent, CLAUDE_STATE, claudeStateFor, homeNamesOf, parseObject } from "@paddock/agents";
 import { isMac } from "@paddock/sys";
 import type { Grant } from "../grants.ts";
 import { type Host, nameInHome } from "../host.ts";
+import { agentFolders, type ProfilePlace } from "../profiles/start.ts";
 import type { Workplace } from "../workplace.ts";
 import { type Furnishings, furnish } from "./layout.ts";
 import type { Filtered } from "./registries.ts";
@@ -28,6 +29,8 @@ export interface HomeSources {
   host: Host;
   place: Workplace;
   grants: readonly Grant[];
+  agent: Agent | undefined;
+  profile: ProfilePlace | undefined;
   /** The project's cache. */
   cache: string;
   toolchains: ReadonlyMap<string, string>;
@@ -49,11 +52,19 @@ function addClaudeState(all: Furnishings, { host, place, grants, readUserFile }:
   });
 }
 
-/** What a sandbox's home holds. Of two things that want one place, the user's grant comes first. */
+/** What a sandbox's home holds. Of two things that want one place, the profile comes first, then a grant. */
 export function chooseFurnishings(from: HomeSources): Furnishings {
   const { host, place, grants, cache } = from;
   const all: Furnishings = new Map();
+  if (from.agent && from.profile) {
+    for (const name of homeNamesOf(from.agent)) furnish(all, name, { link: join(from.profile.home, name) });
+  }
   addClaudeState(all, from);
+  // A variable such as XDG_CONFIG_HOME is dropped, so what it has moved is looked for under its usual name.
+  for (const { folder, named } of grants.length > 0 ? agentFolders(host) : []) {
+    const grant = folder.below && grants.find((found) => found.named === named);
+    if (grant) furnish(all, folder.path, { link: grant.path });
+  }
   for (const { named, path, access, isFolder } of grants.toSorted((a, b) => a.named.length - b.named.length)) {
     const name = nameInHome(host, named);
     if (name) furnish(all, name, { link: path, writesBack: access === "write" && !isFolder });

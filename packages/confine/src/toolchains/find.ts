@@ -11,7 +11,7 @@ const PROJECT_MARKS = [".git", ".hg", "package.json", "pyproject.toml", "Cargo.t
 const TOOLCHAIN_MARKS = ["pyvenv.cfg", "jmods", "pkg/tool", "conda-meta", "lib/rustlib"];
 const PREFIX_PARTS = ["lib", "lib64", "libexec", "include", "share"];
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   const check = () => {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
@@ -26,8 +26,8 @@ export const findOnPath = (name: string, path: string | undefined): string | und
     .map((entry) => `${entry}/${name}`)
     .find(isProgram);
 
-/** Opens what the programs on PATH, and `program`, need in order to run. Returns links for the sandbox's home. */
-export function findToolchains(host: Host, openings: Openings, program: string): Map<string, string> {
+/** Opens what the programs on PATH, and `programs`, need in order to run. Returns links for the sandbox's home. */
+export function findToolchains(host: Host, openings: Openings, programs: readonly string[]): Map<string, string> {
   const homeLinks = new Map<string, string>();
   const done = new Set<Manager | string>();
   const isFirst = (thing: Manager | string) => !done.has(thing) && done.add(thing);
@@ -108,7 +108,9 @@ export function findToolchains(host: Host, openings: Openings, program: string):
 
   for (const entry of entriesOnPath(host.env.PATH)) openPathEntry(entry);
   // A link in a system folder may lead into the home, and those folders are too large to search.
-  const found = program.includes("/") ? program : findOnPath(program, host.env.PATH);
-  if (found && isAbsolute(found)) openProgram(found);
+  for (const program of programs) {
+    const found = program.includes("/") ? program : findOnPath(program, host.env.PATH);
+    if (found && isAbsolute(found)) openProgram(found);
+  }
   return homeLinks;
 }

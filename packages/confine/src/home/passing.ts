@@ -1,0 +1,2 @@
+// A chunk of its own, for --lockdown.
+export { withPrivateFolder } from "@paddock/bridges";
