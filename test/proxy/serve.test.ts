@@ -177,6 +177,16 @@ describe.skipIf(lacks("curl", "openssl"))("the proxy", () => {
     expect(fs.existsSync(path)).toBe(false);
   });
 
+  test("answers requests that come together in turn, and drops a client that piles them up", async () => {
+    const server = await site((request, response) => request.url === "/held" || response.end(`<${request.url}>`));
+    const proxy = await proxyFor(server.authority);
+    const get = (path, end = "\r\n") => `GET ${server.url}/${path} HTTP/1.1\r\n${end}`;
+    expect((await talk(proxy.port, get(1) + get(2) + get(3, CLOSE))).match(/<.*?>/g)).toEqual(["</1>", "</2>", "</3>"]);
+    const upgrade = get("held", "Connection: Upgrade\r\nUpgrade: websocket\r\n\r\n");
+    for (const pile of [get("held").repeat(300), get("held") + upgrade])
+      expect(await talk(proxy.port, pile).catch(() => "")).toBe("");
+  });
+
   test("drops a client that stalls in its greeting", async () => {
     const proxy = await proxyFor([]);
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });

@@ -10,8 +10,6 @@ export interface Secrets {
   variables: Record<string, string>;
   /** For the proxy. */
   credentials: Credential[];
-  /** The user's variables that hold a bound secret's value. They must stay out of the sandbox. */
-  withheld: string[];
 }
 
 /** A stand-in that begins as the values of that name do, and shares nothing else with the real one. */
@@ -37,7 +35,7 @@ export async function readSecrets(
   definitions: Readonly<Record<string, SecretDefinition>> = {},
   env: Variables = process.env,
 ): Promise<Secrets> {
-  const secrets: Secrets = { variables: {}, credentials: [], withheld: [] };
+  const secrets: Secrets = { variables: {}, credentials: [] };
   async function add(name: string): Promise<void> {
     // A value typed in place of a name must not come back in the error.
     if (!/^[A-Za-z_]\w*$/.test(name)) throw new Failure("", t`a secret goes by the name of a variable, with no value`);
@@ -54,8 +52,6 @@ export async function readSecrets(
     const placeholder = placeholderFor(name);
     secrets.variables[name] = placeholder;
     secrets.credentials.push({ name, value, placeholder, hosts, headers: definition.headers ?? [] });
-    const holds = (other = "") => (value.length < 8 ? other.trim() === value : other.includes(value));
-    secrets.withheld.push(...Object.keys(env).filter((variable) => holds(env[variable])));
   }
   await Promise.all(Array.from(new Set(names), add));
   return secrets;

@@ -15,11 +15,10 @@ const fromScript = (script) => readSecrets(["KEY"], { KEY: { command: ["sh", "-c
 
 describe("reading secrets", () => {
   test("gives a placeholder for a well-known one, and the value of an unbound one", async () => {
-    const given = { GH_TOKEN: " ghp_0123456789\r\n", COPY: "Bearer ghp_0123456789", DB_PASSWORD: " pass " };
-    const { variables, credentials, withheld } = await readSecrets(["GH_TOKEN", "DB_PASSWORD"], {}, given);
+    const given = { GH_TOKEN: " ghp_0123456789\r\n", DB_PASSWORD: " pass " };
+    const { variables, credentials } = await readSecrets(["GH_TOKEN", "DB_PASSWORD"], {}, given);
     expect(variables).toEqual({ GH_TOKEN: expect.stringMatching(/^ghp_placeholder\w{32}$/), DB_PASSWORD: " pass " });
     expect(credentials).toMatchObject([{ value: "ghp_0123456789", placeholder: variables.GH_TOKEN }]);
-    expect(withheld).toEqual(["GH_TOKEN", "COPY"]);
   });
 
   test("takes what a command prints", async () => {

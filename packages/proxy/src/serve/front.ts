@@ -14,6 +14,7 @@ import { dismiss, inTime, OPENING_MS, peek } from "./streams.ts";
 import { openTunnel, runTunnel } from "./tunnel.ts";
 
 const IDLE_MS = 5 * 60_000;
+const MAX_PIPELINED = 256;
 
 /** How one protocol tells a client that its tunnel stands, or why not. */
 interface Answers {
@@ -38,6 +39,7 @@ const SOCKS: Answers = {
 /** The side of the proxy that clients talk to: HTTP and SOCKS5, told apart by their first byte. */
 export class Front {
   readonly #interceptions = new WeakMap<Duplex, Interception>();
+  readonly #unanswered = new WeakMap<Duplex, number>();
   readonly #http = createServer({
     maxHeaderSize: MAX_HEAD,
     headersTimeout: OPENING_MS,
@@ -49,7 +51,7 @@ export class Front {
   });
 
   constructor(private readonly context: Context) {
-    this.#http.on("request", (request, response) => this.#answer(request, response, false));
+    this.#http.on("request", (request, response) => this.#request(request, response));
     this.#http.on("upgrade", (request, client, head) => this.#upgrade(request, client, head));
     this.#http.on("connect", (request, client, head) => this.#connect(request, client, head));
     // Past a count, Node would drop headers in silence. Their size is limit enough.
@@ -81,6 +83,16 @@ export class Front {
     return new Rejection(407, "the login is missing or wrong; it is in the variable HTTPS_PROXY");
   }
 
+  /** Node reads on while requests wait for their servers, so a client could fill the memory with them. */
+  #request(request: IncomingMessage, response: ServerResponse): void {
+    const { socket } = request;
+    const count = (step: number) =>
+      this.#unanswered.set(socket, (this.#unanswered.get(socket) ?? 0) + step).get(socket) ?? 0;
+    response.once("finish", () => count(-1));
+    if (count(1) > MAX_PIPELINED) socket.destroy();
+    else void this.#answer(request, response, false);
+  }
+
   async #answer(request: IncomingMessage, response: ServerResponse, isUpgrade: boolean): Promise<void> {
     try {
       const problem = this.#loginProblem(request);
@@ -96,6 +108,8 @@ export class Front {
   }
 
   #upgrade(request: IncomingMessage, client: Duplex, head: Buffer): void {
+    // Node hands over a connection even while an earlier request on it waits for its reply.
+    if (this.#unanswered.get(client)) return void client.destroy();
     client.pause().unshift(head);
     // Some clients offer HTTP/2 with every request. It would hide the later ones, and a server may ignore the offer.
     if (hasBody(request) || /h2c/i.test(request.headers.upgrade ?? "")) {
@@ -106,8 +120,6 @@ export class Front {
     }
     const response = new ServerResponse(request);
     response.shouldKeepAlive = false;
-    // Node hands over a connection even while an earlier request on it waits for its reply.
-    if ((client as { _httpMessage?: unknown })._httpMessage) return void client.destroy();
     response.assignSocket(client as Socket);
     client.on("drain", () => response.emit("drain"));
     response.once("finish", () => dismiss(client));
@@ -115,6 +127,7 @@ export class Front {
   }
 
   #connect(request: IncomingMessage, client: Duplex, head: Buffer): void {
+    if (this.#unanswered.get(client)) return void client.destroy();
     client.pause().unshift(head);
     const target = this.#interceptions.has(client) ? undefined : parseAuthority(request.url ?? "");
     const problem = this.#loginProblem(request);
