@@ -93,6 +93,11 @@ install_node() {
   mv -T "$scratch/$name" "$2"
 }
 
+# npm and pip carry lists of authorities of their own, which lack those that the machine has been given.
+if [[ -f /etc/ssl/certs/ca-certificates.crt ]]; then
+  export NODE_EXTRA_CA_CERTS=${NODE_EXTRA_CA_CERTS:-/etc/ssl/certs/ca-certificates.crt}
+  export PIP_CERT=${PIP_CERT:-/etc/ssl/certs/ca-certificates.crt}
+fi
 export npm_config_update_notifier=false npm_config_fund=false npm_config_audit=false
 export npm_config_fetch_retry_mintimeout=1000 npm_config_fetch_retry_maxtimeout=5000
 

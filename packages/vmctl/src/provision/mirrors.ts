@@ -1,3 +1,5 @@
+import { Failure, t } from "@paddock/cli";
+
 /** The variables that installers get from the host, each with the hosts that it stands in for. */
 const MIRRORS: Readonly<Record<string, string[]>> = {
   npm_config_registry: ["registry.npmjs.org"],
@@ -13,15 +15,19 @@ const MIRRORS: Readonly<Record<string, string[]>> = {
 };
 const SWITCHES = ["PYTHON_BUILD_MIRROR_URL_SKIP_CHECKSUM", "PIP_TRUSTED_HOST"];
 
-/** The mirrors that `env` sets. A login stays on the host, since an agent in the guest could read it. */
+/** A login stays on the host, since an agent in the guest could read it. */
+function withoutLogin(name: string, address: string): string {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url?.href.startsWith(`${url.protocol}//`)) throw new Failure(name, t`must be a URL`);
+  url.username = url.password = "";
+  return url.href.replace(/\/+$/, "");
+}
+
+/** The mirrors that `env` sets. */
 export function mirrorVariables(env: NodeJS.ProcessEnv): Record<string, string> {
-  const cleaned = (value: string) =>
-    value
-      .trim()
-      .replace(/^([a-z]+:\/\/)?.*@(?=[^/]*(\/|$))(?<!\/@)/i, "$1")
-      .replace(/\/+$/, "");
   const names = [...Object.keys(MIRRORS), ...SWITCHES].filter((name) => env[name]?.trim());
-  return Object.fromEntries(names.map((name) => [name, cleaned(env[name] ?? "")]));
+  const value = (name: string, given = "") => (SWITCHES.includes(name) ? given : withoutLogin(name, given));
+  return Object.fromEntries(names.map((name) => [name, value(name, env[name])]));
 }
 
 /** Where downloads from `hosts` really come from: each a host, or a mirror's URL. */

@@ -28,8 +28,9 @@ async function complete(target: Target, plan: Plan, more: (inventory: Inventory)
   return tasks.length > 0;
 }
 
+/** Agents that do not run on it need it too, for the bridges and the guard. */
 const nodeFor = (target: Target, sources: readonly Source[], { hasNode }: Inventory): Task[] =>
-  !hasNode && sources.some(({ script }) => script === "npm") ? [nodeTask(target)] : [];
+  !hasNode && sources.length > 0 ? [nodeTask(target)] : [];
 
 function missingAgents(target: Target, sources: readonly Source[], inventory: Inventory): Task[] {
   const missing = sources.filter(({ type }) => !inventory.agents.some((agent) => agent.type === type));

@@ -52,7 +52,7 @@ const CODEX_BUILDS = new Map<string, () => Way>([
         release_tag: releaseSetting("TAG", /^[a-z\d][\w.-]*$/i),
         release_asset: releaseSetting("ASSET", /^\w[\w.+-]*$/),
       },
-      needs: [...DOWNLOADER, "apt:git"],
+      needs: ["apt:git"],
       hosts: GITHUB,
     }),
   ],
@@ -64,16 +64,16 @@ function wayOf({ name, install }: Agent): Way {
   if (!install) throw new Failure(name, t`its recipe does not say how to install it`, t`see paddock-agent(5)`);
   if (install.from === "script") {
     const variables = { agent_url: install.url, agent_folder: install.folder };
-    return { script: "script", variables, needs: DOWNLOADER, hosts: [install.url, ...GITHUB] };
+    return { script: "script", variables, needs: [], hosts: [install.url, ...GITHUB] };
   }
   if (install.from === "npm") {
     const variables = { agent_package: install.package };
-    return { script: "npm", variables, needs: DOWNLOADER, hosts: ["nodejs.org", "registry.npmjs.org"] };
+    return { script: "npm", variables, needs: [], hosts: ["nodejs.org", "registry.npmjs.org"] };
   }
   return {
     script: "pypi",
     variables: { agent_package: install.package, agent_python: install.python },
-    needs: ["apt:ca-certificates", "apt:python3-pip", "apt:python3-venv"],
+    needs: ["apt:python3-pip", "apt:python3-venv"],
     hosts: ["pypi.org", "files.pythonhosted.org", ...GITHUB],
   };
 }
@@ -85,6 +85,7 @@ export function sourceOf(typed: string): Source {
   const way = build?.() ?? wayOf(agent);
   return {
     ...way,
+    needs: [...DOWNLOADER, ...way.needs],
     type: build ? type : agent.name,
     command: build ? type : agent.program,
     check: agent.check,
