@@ -1,8 +1,10 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
+import { createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
 import { freePort, greeting, serve } from "../fixtures/loopback.ts";
-import { hasNamespaces } from "../fixtures/namespaces.ts";
+import { FORBID_NAMESPACES, hasNamespaces } from "../fixtures/namespaces.ts";
+import { listening } from "../proxy/servers.ts";
 import { call, onEachHost, perl, soon } from "./hosts.ts";
 
 const NONE = ["--net", "none"];
@@ -132,7 +134,27 @@ onEachHost((test) => {
     });
   });
 
+  test("what a command sends just before it ends arrives", async ({ box }) => {
+    const sizes = [];
+    const port = await listening(
+      createServer(async (socket) => sizes.push(Buffer.concat(await socket.toArray()).length)),
+    );
+    const send = `for (1..5) { local *C; ${connects("127.0.0.1", port)} print C "x" x 100000; close C }`;
+    await box.confined(`exec ${perl(send)}`, ["--net", `localhost:${port}`]);
+    await soon(() => sizes).toEqual(Array(5).fill(100_000));
+  });
+
   if (!hasNamespaces) return;
+  test("where network namespaces alone are forbidden, the promise holds", async ({ box }) => {
+    const [listed, closed] = [await serve({ host: "127.0.0.1", port: 0 }), await serve({ host: "127.0.0.1", port: 0 })];
+    const script = [greeted("127.0.0.1", listed.port), `! ${greeted("127.0.0.1", closed.port)}`, talks("::", "::1")];
+    box.project.write({ script: script.join(" && ") });
+    const via = FORBID_NAMESPACES.replace("max_user_namespaces", "max_net_namespaces");
+    const run = (net: string) => box.unconfined(`${via} confine -d . --net ${net} bash script`);
+    expect(await run(`127.0.0.1:${listed.port}`)).toMatchObject({ exitCode: 0 });
+    expect([(await run("open")).exitCode, closed.visitors]).toEqual([1, 1]);
+  });
+
   test("another interface leads neither out nor in", async ({ box }) => {
     const [ADDRESS, PORT] = ["198.51.100.1", 8000];
     const isGreeted = (flags: string) => `confine -d . ${flags} ${greeted(ADDRESS, PORT)}`;

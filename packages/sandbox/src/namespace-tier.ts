@@ -107,7 +107,7 @@ async function runInNamespaces(bwrap: string, abi: number, policy: Policy, wirin
     if (!(error instanceof Failure && error.status)) forgetProbe();
     throw error;
   } finally {
-    doorway?.close();
+    await doorway?.close();
     pinned.forEach(close);
   }
 }

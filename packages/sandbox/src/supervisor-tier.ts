@@ -72,7 +72,7 @@ export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
             supervise(listener, { policy, duties, members, network: { guard }, mayChange }, onError),
         });
       } finally {
-        doorway.close();
+        await doorway.close();
         Folder.with(dirname(temporary), (folder) => removeTree(folder, basename(temporary)));
       }
     },

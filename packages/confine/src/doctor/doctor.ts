@@ -5,13 +5,12 @@ import type { Tier } from "@paddock/sandbox";
 import { checkOwnBridges } from "../bridges/doctor.ts";
 import { findOnPath } from "../toolchains/find.ts";
 import { apparmorAdvice } from "./apparmor.ts";
+import { tryPromises } from "./trial.ts";
 
 const RESTRICTION = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 
 export async function doctor(tier: Tier): Promise<ExitStatus> {
   print(`tier: ${tier.name} (${printable(tier.description)})\n\n`);
-  // It needs Node's network and process modules, which would slow every other start.
-  const { tryPromises }: typeof import("./trial.ts") = require("./trial.ts");
   const outcomes = await tryPromises();
   print(columns(outcomes.map(({ verdict, promise, claim }) => [verdict, `promise ${promise}`, claim])));
   const bridges = await checkOwnBridges();

@@ -5,6 +5,9 @@ import type { Inside, Wiring } from "../wiring.ts";
 // It takes a twentieth of a start to load, and a plain run goes without.
 export const net = (): typeof import("node:net") => require("node:net");
 
+/** How long a reader on the host may take for the last that the command sent. */
+const DRAIN_MS = 2000;
+
 export const STREAMING = { allowHalfOpen: true, noDelay: true };
 export type LoopbackHost = "127.0.0.1" | "::1";
 
@@ -28,6 +31,9 @@ export const HOSTS_LOOPBACK: Loopback = { isShared: true, connect: connectOnHost
 /** All the connections and listening sockets that confine holds for a run. */
 export class Doorway implements Inside {
   private readonly held = new Set<Server | Socket>();
+  /** Each ends when all that came from inside on a relay has been passed on. */
+  private readonly deliveries = new Set<Promise<unknown>>();
+  private arrivals = 0;
   private isClosed = false;
 
   constructor(private readonly loopback: Loopback) {}
@@ -44,7 +50,7 @@ export class Doorway implements Inside {
   async publish(port: number, hostPort = port): Promise<() => void> {
     if (this.loopback.isShared && hostPort === port) return this.loopback.admit?.(port) ?? (() => {});
     const listenOn = (host: LoopbackHost) =>
-      this.listen({ port: hostPort, host }, (socket) => this.relay(socket, this.connect(port)));
+      this.listen({ port: hostPort, host }, (socket) => this.relay(this.connect(port), socket));
     const servers = [await listenOn("127.0.0.1")];
     const stop = () => {
       for (const server of servers) server.close();
@@ -62,10 +68,23 @@ export class Doorway implements Inside {
 
   /** Serves a socket that is bound inside, as if it were this port of the host. */
   async leadOut(fd: number, port: number, taker?: (socket: Socket) => void): Promise<void> {
-    await this.listen({ fd }, taker ?? ((socket) => this.relay(socket, connectOnHost(port, "127.0.0.1"))));
+    const reach = async () => this.hold(await connectOnHost(port, "127.0.0.1"));
+    await this.listen({ fd }, taker ?? ((socket) => this.relay(socket, reach())));
   }
 
-  close(): void {
+  /** For when the run is over. A command may send and end at once, before its connection is even accepted. */
+  async close(): Promise<void> {
+    const deadline = Date.now() + DRAIN_MS;
+    for (let seen = -1; this.held.size > 0 && seen !== this.arrivals && Date.now() < deadline; ) {
+      seen = this.arrivals;
+      await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
+    }
+    if (this.deliveries.size > 0) {
+      await new Promise((resolve) => {
+        const timer = setTimeout(resolve, deadline - Date.now());
+        Promise.all(this.deliveries).then(() => resolve(clearTimeout(timer)));
+      });
+    }
     this.isClosed = true;
     for (const thing of this.held) this.release(thing);
   }
@@ -85,15 +104,22 @@ export class Doorway implements Inside {
   }
 
   private listen(where: ListenOptions | { fd: number }, take: (socket: Socket) => void): Promise<Server> {
-    const server = net().createServer(STREAMING, (socket) => take(this.hold(socket)));
+    const server = net().createServer(STREAMING, (socket) => {
+      this.arrivals++;
+      take(this.hold(socket));
+    });
     return new Promise((resolve, reject) => server.on("error", reject).listen(where, () => resolve(this.hold(server))));
   }
 
-  private relay(near: Socket, connecting: Promise<Socket>): void {
+  private relay(...ends: [inner: Socket | Promise<Socket>, outer: Socket | Promise<Socket>]): void {
     const join = (from: Socket, to: Socket) => from.on("error", () => to.destroy()).pipe(to);
-    connecting.then(
-      (far) => (near.destroyed ? far.destroy() : join(join(near, this.hold(far)), near)),
-      () => near.destroy(),
-    );
+    const delivery = Promise.allSettled(ends).then((results) => {
+      const [inner, outer] = results.map((result) => (result.status === "fulfilled" ? result.value : undefined));
+      if (!inner || !outer || inner.destroyed || outer.destroyed) return [inner?.destroy(), outer?.destroy()];
+      join(outer, inner);
+      return new Promise((resolve) => join(inner, outer).on("finish", resolve).on("close", resolve));
+    });
+    this.deliveries.add(delivery);
+    delivery.then(() => this.deliveries.delete(delivery));
   }
 }
