@@ -4,7 +4,18 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 
 const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "paddock-kernels");
-const MODULES = ["virtio_pci", "virtio_blk", "9pnet_virtio", "9p", "crc32c_generic", "ext4", "overlay", "unix_diag"];
+const MODULES = [
+  "virtio_pci",
+  "virtio_blk",
+  "9pnet_virtio",
+  "9p",
+  "crc32c_generic",
+  "ext4",
+  "overlay",
+  "unix_diag",
+  "tcp_diag",
+  "veth",
+];
 
 const output = (program: string, args: string[], cwd?: string) =>
   execFileSync(program, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 28 }).trim();
