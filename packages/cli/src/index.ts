@@ -12,4 +12,5 @@ export * from "./parse.ts";
 export * from "./progress.ts";
 export * from "./quantities.ts";
 export * from "./run.ts";
+export * from "./take-all.ts";
 export * from "./wording.ts";

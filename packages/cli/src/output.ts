@@ -46,6 +46,13 @@ export function notice(line: string, ...details: string[]): void {
   writeNotice(`${speaker}: ${[line, ...details].map(printable).join("\n  ")}\n`);
 }
 
+/** What a library has to say: a line, and the lines below it. */
+export type Notice = [string, ...string[]];
+
+export function tell(notices: Iterable<Notice>): void {
+  for (const lines of notices) notice(...lines);
+}
+
 /** A line that the next notice or status replaces. The empty one clears it. For terminals only. */
 export function showStatus(line: string): void {
   writeNotice(line && `${speaker}: ${printable(line)}`);

@@ -9,13 +9,20 @@ import {
   notice,
   print,
   shellWord,
+  tell,
   toJson,
   UsageError,
 } from "@paddock/cli";
-import { findSnapshot, type Listing, listSnapshots, listVersions, type PathVersion } from "@paddock/store";
+import {
+  findSnapshot,
+  interruptedNotices,
+  type Listing,
+  listSnapshots,
+  listVersions,
+  type PathVersion,
+} from "@paddock/store";
 import { pathInSource } from "./arguments.ts";
 import type { Request } from "./command.ts";
-import { interruptedNotices, tell } from "./notices.ts";
 import { printLine } from "./take.ts";
 
 const iso = (time: number): string => new Date(time).toISOString();

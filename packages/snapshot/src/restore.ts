@@ -3,27 +3,32 @@ import {
   type ExitStatus,
   Failure,
   formatAge,
+  type Notice,
   notice,
   print,
   printable,
   shellWord,
+  tell,
   withProgress,
 } from "@paddock/cli";
 import {
   absolutePath,
+  commandFor,
   isSourceCertain,
   type Left,
   listSnapshots,
+  named,
   type Place,
   type Restored,
   restoreSnapshot,
   type Step,
+  wordsFor,
 } from "@paddock/store";
 import { toText } from "@paddock/sys";
 import { isHereGone, pathInSource } from "./arguments.ts";
 import type { Request } from "./command.ts";
 import { requireWhen } from "./list.ts";
-import { commandFor, type Notice, named, sayWaiting, tell, wordsFor } from "./notices.ts";
+import { sayWaiting } from "./take.ts";
 
 const DONE: Record<Step["action"], string> = {
   create: "brought back",

@@ -1,8 +1,28 @@
-import { count, type ExitStatus, formatSize, isTerminal, notice, print, printable, withProgress } from "@paddock/cli";
-import { type Place, pruneSnapshots, type Settings, takeSnapshot } from "@paddock/store";
+import {
+  count,
+  type ExitStatus,
+  formatSize,
+  isTerminal,
+  notice,
+  print,
+  printable,
+  tell,
+  withProgress,
+} from "@paddock/cli";
+import {
+  type Place,
+  prunedNotices,
+  pruneSnapshots,
+  type Settings,
+  takenNotices,
+  takeSnapshot,
+  unsavedIn,
+  WAITING,
+} from "@paddock/store";
 import { settingsOf } from "./arguments.ts";
 import type { Request } from "./command.ts";
-import { prunedNotices, sayWaiting, takenNotices, tell, unsavedIn } from "./notices.ts";
+
+export const sayWaiting = (): void => notice(WAITING);
 
 export const printLine = (text: string): void => print(`${isTerminal(1) ? printable(text) : text}\n`);
 

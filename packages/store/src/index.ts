@@ -2,6 +2,8 @@ export { problemWithPattern } from "./exclusions.ts";
 export * from "./find.ts";
 export type { Journal } from "./journal.ts";
 export * from "./locate.ts";
+export * from "./meanwhile.ts";
+export * from "./notices.ts";
 export type { Pruned } from "./prune.ts";
 export * from "./repeat.ts";
 export * from "./restore.ts";

@@ -1,17 +1,15 @@
-import { count, formatSize, notice, shellWord, someOf, toFailure } from "@paddock/cli";
-import { isDefaultStore, type Journal, type Place, type Pruned, type Taken, WIPE_KEPT_DAYS } from "@paddock/store";
+import { count, Failure, formatSize, type Notice, shellWord, someOf, toFailure } from "@paddock/cli";
 import { type BytePath, toText, unless } from "@paddock/sys";
-
-/** A line, and the lines below it. */
-export type Notice = [string, ...string[]];
+import type { Journal } from "./journal.ts";
+import { isDefaultStore } from "./locate.ts";
+import type { Pruned } from "./prune.ts";
+import type { Place } from "./store.ts";
+import type { Taken } from "./take.ts";
+import { WIPE_KEPT_DAYS } from "./wipes.ts";
 
 const MOST_NAMED = 20;
 
-export const tell = (notices: Iterable<Notice>): void => {
-  for (const lines of notices) notice(...lines);
-};
-
-export const sayWaiting = (): void => notice("waiting for another snapshot command to finish with the store");
+export const WAITING = "waiting for another snapshot command to finish with the store";
 
 export function failureNotice(error: unknown): Notice {
   const { message, nextStep } = toFailure(error);
@@ -72,4 +70,21 @@ export function takenNotices(place: Place, taken: Taken): Notice[] {
     ]);
   }
   return [...notices, ...prunedNotices(taken.pruned), ...interruptedNotices(place, taken.interrupted)];
+}
+
+export const roundNotices = (place: Place, outcome: Taken | Failure): Notice[] =>
+  outcome instanceof Failure ? [failureNotice(outcome)] : takenNotices(place, outcome);
+
+/** Gives the notices of each round of a loop, without those that the round before gave too. */
+export function loopNotices(place: Place): (outcome: Taken | Failure) => Notice[] {
+  let [said, wasFailing] = [new Set<string>(), false];
+  return (outcome) => {
+    const notices = roundNotices(place, outcome);
+    const hasFailed = outcome instanceof Failure;
+    if (hasFailed) notices[0]?.push("no snapshot was taken; the loop goes on");
+    const news = notices.filter((lines) => hasFailed || !said.has(`${lines}`));
+    if (wasFailing && !hasFailed) news.unshift(["snapshots work again"]);
+    [said, wasFailing] = [new Set(notices.map(String)), hasFailed];
+    return news;
+  };
 }
