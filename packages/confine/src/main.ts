@@ -11,7 +11,7 @@ import { launch } from "./launch.ts";
 import { makePlan } from "./plan.ts";
 import { readRequest } from "./request.ts";
 import { runInFork } from "./run-in-fork.ts";
-import { configFilesOf, configure } from "./settings/configure.ts";
+import { configure, findConfigs } from "./settings/configure.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
 
 const hooks = () => import("./prepare-hooks.ts");
@@ -23,14 +23,14 @@ export async function main(call: Call<typeof command>): Promise<ExitStatus> {
   const typed = readRequest(call, host.env);
   await loadAgents();
   // This comes first, because finding the project believes what its folders say.
-  for (const result of await settleAbandoned(host.state)) tellSetAside(result, "an interrupted run");
+  for (const result of await settleAbandoned(host.state)) tellSetAside(result, true);
   if (form) return form(host);
 
   const tier = chooseTier();
   const place = findWorkplace(host, typed);
-  if (options.trust)
-    return (await import("./settings/trust.ts")).trust(configFilesOf(typed, place), host, options.force);
-  let request = await configure(typed, place, host);
+  const configs = await findConfigs(typed, place, host);
+  if (options.trust) return (await import("./settings/trust.ts")).trust(configs, host, options.force);
+  let request = await configure(configs, host);
   if (options["try-hook"]) return (await hooks()).tryHook(options["try-hook"], request, place, host);
   if (options["check-answer"]) return (await hooks()).checkAnswer(options["check-answer"], request, place, host);
 

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { agentOf } from "@paddock/agents";
 import { describeAnswer, joinAnswers, parseAnswer, readHooks, runHooks, withPrivateFolder } from "@paddock/bridges";
 import { columns, type ExitStatus, print, UsageError } from "@paddock/cli";
 import { suggestion } from "@paddock/config";
 import { resolveLinks } from "@paddock/sys";
 import type { Attachment } from "./attachment.ts";
 import { absolute, type Host } from "./host.ts";
+import { agentOfRun } from "./profiles/chosen.ts";
 import type { Request } from "./request.ts";
 import type { Workplace } from "./workplace.ts";
 
@@ -26,7 +26,7 @@ function answerTo(request: Request, place: Workplace, host: Host) {
     tool: "confine",
     project: place.source,
     command,
-    agent: agentOf(command)?.name ?? null,
+    agent: agentOfRun(request)?.name ?? null,
     profile,
   } as const;
   const trustWith = `confine --trust${profile ? ` -p ${profile}` : ""}`;

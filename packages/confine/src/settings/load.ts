@@ -2,21 +2,20 @@ import { readYaml } from "@paddock/config";
 import type { Host } from "../host.ts";
 import type { Request } from "../request.ts";
 import { combine, narrowingPart } from "./combine.ts";
-import { type ConfigFiles, usersConfig } from "./configure.ts";
+import { type Configs, usersConfig } from "./configure.ts";
 import { type Layer, layerOf } from "./layer.ts";
 import { approvedPart, readProjectFile } from "./project.ts";
 import { usersSchema } from "./schema.ts";
 
-export function readUsersFiles(paths: readonly string[], host: Host): Layer[] {
-  const layers: Layer[] = [];
+export function readUsersFiles(paths: readonly string[], host: Host, before: readonly Layer[] = []): Layer[] {
+  const layers = [...before];
   for (const file of paths.map((path) => readYaml(path, usersSchema))) {
     if (file) layers.push(layerOf(file, host, layers[0]?.bridges));
   }
   return layers;
 }
 
-export async function withConfigFiles(request: Request, { users: paths, project }: ConfigFiles, host: Host) {
-  const users = readUsersFiles(paths, host);
+export async function withConfigFiles({ request, users, project }: Configs, host: Host): Promise<Request> {
   const own = combine(request, users);
   const file = project && !own.isLockdown && readProjectFile(project.path, project.root, users, host);
   if (!file) return own;

@@ -1,17 +1,11 @@
 import { describeHook, isTrusted, readHooks, recordTrust, type Trustable } from "@paddock/bridges";
 import { agrees, canAsk, type ExitStatus, Failure, nearPath, notice, UsageError } from "@paddock/cli";
 import type { Host } from "../host.ts";
-import type { ConfigFiles } from "./configure.ts";
-import { readUsersFiles } from "./load.ts";
+import type { Configs } from "./configure.ts";
 import { readProjectFile } from "./project.ts";
 
 /** `--trust`: shows what waits for approval, and approves it. */
-export async function trust(
-  { users: paths, project }: ConfigFiles,
-  host: Host,
-  isForced: boolean,
-): Promise<ExitStatus> {
-  const users = readUsersFiles(paths, host);
+export async function trust({ users, project }: Configs, host: Host, isForced: boolean): Promise<ExitStatus> {
   const file = project && readProjectFile(project.path, project.root, users, host);
   const hooks = readHooks(Object.assign({}, ...[...users, file?.layer].map((layer) => layer?.hooks)));
   const isWaiting = (thing: Trustable) => !isTrusted(host.state, thing);
