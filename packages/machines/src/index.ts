@@ -10,3 +10,4 @@ export * from "./records.ts";
 export * from "./shell-words.ts";
 export * from "./socket-path.ts";
 export * from "./trace.ts";
+export { reachOf } from "./keeper/guest-proxy.ts";

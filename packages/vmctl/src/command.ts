@@ -6,8 +6,10 @@ import { globalOptions, type Subcommand } from "./handler.ts";
 import { healthCommands } from "./health/commands.ts";
 import { lifeCommands } from "./life/commands.ts";
 import { provisionCommands } from "./provision/commands.ts";
+import { runCommands } from "./run/commands.ts";
 
 export const subcommands: Readonly<Record<string, Subcommand>> = {
+  ...runCommands,
   ...lifeCommands,
   ...healthCommands,
   ...configCommands,

@@ -1,0 +1,34 @@
+import { type Agent, agentNamed, openProfile, type Profile } from "@paddock/agents";
+import { t, UsageError } from "@paddock/cli";
+import type { AgentEntry, Config } from "../config/types.ts";
+
+export interface ChosenAgent {
+  entry: AgentEntry;
+  recipe: Agent;
+  profile: Profile | undefined;
+}
+
+const recipeOf = (type: string): Agent => agentNamed(type.replace(/^codex-glibc(-prebuilt)?$/, "codex"));
+
+/** The recipe that `name` stands for. Fails where it is neither in the config nor a known agent. */
+export const recipeNamed = (config: Config | undefined, name: string): Agent =>
+  recipeOf(config?.agents.find((entry) => entry.name === name)?.type ?? name.toLowerCase());
+
+export function profileFor(typed: string | undefined, recipe: Agent): Profile | undefined {
+  const profile = typed === undefined ? undefined : openProfile(typed);
+  if (!profile || profile.agent === recipe.name) return profile;
+  throw new UsageError(`-p ${profile.name}`, t`is a profile for ${profile.agent}, not for ${recipe.name}`);
+}
+
+/** The config's entry of this name. A known agent that has none gets the config's defaults. */
+export function entryNamed(config: Config, name: string): AgentEntry {
+  const type = /^codex-glibc/i.test(name) ? name.toLowerCase() : recipeNamed(config, name).name;
+  const { allow, bridges, hooks, guard } = config;
+  return (
+    config.agents.find((entry) => entry.name === name) ??
+    config.agents.find((entry) => entry.name === type && entry.type === type) ?? {
+      ...{ name: type, type, env: {}, defaultArgs: [], vms: config.vms.map((vm) => vm.name) },
+      ...{ proxychains: undefined, httpProxy: undefined, allow, bridges, hooks, guard },
+    }
+  );
+}
