@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { count, type Ending, nearPath, notice, report, someOf } from "@paddock/cli";
+import { count, type Ending, nearPath, notice, someOf, takeAll } from "@paddock/cli";
 import { isLinkedForSpace, scanFolder, separate, watch } from "@paddock/planted";
 import type { Policy, Tier } from "@paddock/sandbox";
 import { Folder, holdProject, toText, unless } from "@paddock/sys";
@@ -15,8 +15,6 @@ import type { GuardedPlan } from "./in-place/guard-plan.ts";
 import { rememberSecrets } from "./in-place/secret-files.ts";
 import type { Request } from "./request.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
-
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
 
 function makeCaches(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -38,23 +36,6 @@ function applyGuards({ target, secrets, copies, rules }: GuardedPlan["folders"][
   Folder.with(target.path, (root) => {
     for (const [path, stat] of copies) separate(root, path, stat);
   });
-}
-
-/** Takes each step, even after one has failed by throwing or by returning false. False where any did. */
-async function takeAll(steps: readonly (() => unknown)[]): Promise<boolean> {
-  // One Ctrl-C too many, meant for the command, must not leave a hook armed.
-  const ignore = () => {};
-  for (const signal of ENDING_SIGNALS) process.on(signal, ignore);
-  const results: boolean[] = [];
-  for (const step of steps) {
-    try {
-      results.push((await step()) !== false);
-    } catch (error) {
-      results.push(!report(error));
-    }
-  }
-  for (const signal of ENDING_SIGNALS) process.off(signal, ignore);
-  return !results.includes(false);
 }
 
 async function runWatched(

@@ -1,8 +1,8 @@
 import { Failure, nearPath, shellWord, someOf } from "@paddock/cli";
+import { isLinkedForSpace } from "@paddock/planted";
 import type { Rule } from "@paddock/sandbox";
 import { type BytePath, isWithin, type Stat, toBytePath, toText } from "@paddock/sys";
 import type { Grant } from "../grants.ts";
-import { isLinkedForSpace } from "./hard-links.ts";
 import type { Inspection } from "./inspect.ts";
 
 /** What keeps the promises inside a writable folder. */

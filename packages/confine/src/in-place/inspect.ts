@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
-import { emptyScan, type Scan, scanFolder, type Target } from "@paddock/planted";
+import { emptyScan, linkedOutside, type Scan, scanFolder, type Target } from "@paddock/planted";
 import { type BytePath, Folder, isFile, type Stat } from "@paddock/sys";
-import { linkedOutside } from "./hard-links.ts";
 import { isNamedLikeSecret, type Remembered, secretsAmong } from "./secret-files.ts";
 
 /** What a writable folder holds that the command must not have with it. */
