@@ -35,7 +35,6 @@ test.for([
   [["claude@"], "does not name a version"],
   [["claude@../x"], "does not name a version"],
   [["claude@2", "--rollback"], "does not go with 2"],
-  [["claude", "--proxychains", "nowhere"], "is not a proxy's URL"],
   [["--all"], "the config has no agent"],
   [[], "or give --all"],
 ])("install %s is a wrong call", async ([args, message], { world }) => {

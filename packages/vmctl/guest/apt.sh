@@ -1,6 +1,11 @@
 # shellcheck shell=bash disable=SC2154
 # Stands before the jobs that run as root.
-apt_get() { apt-get -qq -o DPkg::Lock::Timeout=600 -o Dpkg::Options::=--force-confold "$@"; }
+apt_get() {
+  # apt prefers a proxy in its own settings to the variables.
+  (umask 077 && printf '%s\n' ${http_proxy:+"Acquire::http::Proxy \"$http_proxy\";"} \
+    ${https_proxy:+"Acquire::https::Proxy \"$https_proxy\";"} >"$scratch/proxy.conf")
+  apt-get -qq -c "$scratch/proxy.conf" -o DPkg::Lock::Timeout=600 -o Dpkg::Options::=--force-confold "$@"
+}
 
 apt_update() {
   local try

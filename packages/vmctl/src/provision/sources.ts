@@ -60,6 +60,8 @@ const CODEX_BUILDS = new Map<string, () => Way>([
 
 export const agentTypes = (): string[] => [...allAgents().map(({ name }) => name), ...CODEX_BUILDS.keys()];
 
+export const recipeOf = (type: string): Agent => agentNamed(CODEX_BUILDS.has(type) ? "codex" : type);
+
 function wayOf({ name, install }: Agent): Way {
   if (!install) throw new Failure(name, t`its recipe does not say how to install it`, t`see paddock-agent(5)`);
   if (install.from === "script") {
@@ -81,7 +83,7 @@ function wayOf({ name, install }: Agent): Way {
 export function sourceOf(typed: string): Source {
   const type = typed.trim().toLowerCase();
   const build = CODEX_BUILDS.get(type);
-  const agent = agentNamed(build ? "codex" : type);
+  const agent = recipeOf(type);
   const way = build?.() ?? wayOf(agent);
   return {
     ...way,

@@ -22,16 +22,22 @@ export interface Target {
   /** By type. */
   agents: string[];
   watcher: Watcher;
-  /** Gives the named machine's commands the configured proxy while `job` lasts. */
-  withProxy?<T>(job: (proxy: { env: Record<string, string> }) => Promise<T>, machine: string): Promise<T>;
+  /** Gives the commands of the machine that `spec` describes the configured proxy, while `job` lasts. */
+  withProxy<T>(job: (proxy: { env: Record<string, string> }) => Promise<T>, spec: Spec): Promise<T>;
 }
 
-export function targetOf(
-  config: Config,
-  { vm, spec, driver }: Machine,
-  watcher: Watcher,
-  _own: Partial<Proxies> = {},
-): Target {
+/** `proxies` are those in effect, where they are not the VM's. */
+export function targetOf(config: Config, machine: Machine, watcher: Watcher, proxies?: Proxies): Target {
+  const { vm, spec, driver } = machine;
   const agents = config.agents.filter(({ vms }) => vms.includes(vm.name)).map(({ type }) => type);
-  return { driver, spec, install: vm.install, agents: [...new Set(agents)], watcher };
+  const withProxy: Target["withProxy"] = async (job, { name, net }) => {
+    const { proxychains, httpProxy: given } = proxies ?? vm;
+    // A machine that builds an image has none of the VM's forwarded ports, so the host passes its requests on.
+    const httpProxy = name !== vm.name && given && "url" in given ? { upstream: given.url, listen: undefined } : given;
+    if (!proxychains && !httpProxy) return job({ env: {} });
+    const { withGuestProxy } = await import("../run/guest-proxy.ts");
+    const guest = { driver, vm: { ...vm, name, net }, spec: { ...spec, name, net } };
+    return withGuestProxy(config, guest, { proxychains, httpProxy }, job);
+  };
+  return { driver, spec, install: vm.install, agents: [...new Set(agents)], watcher, withProxy };
 }

@@ -58,5 +58,5 @@ export async function performTasks(target: Target, tasks: readonly Task[]): Prom
       });
     }
   }
-  await (target.withProxy?.(performAll, spec.name) ?? performAll({ env: {} }));
+  await target.withProxy(performAll, spec);
 }

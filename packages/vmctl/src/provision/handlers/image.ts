@@ -6,7 +6,7 @@ import { prepareHost } from "../../life/prepare.ts";
 import type { image as table } from "../commands.ts";
 import { type DriverFinder, rollBackImage, updateImage } from "../image-update.ts";
 import { type Target, targetOf } from "../target.ts";
-import { proxiesFrom } from "./proxy-option.ts";
+import { downloadProxies } from "./proxy-option.ts";
 
 const say = (line: string): void => print(`${printable(line)}\n`);
 
@@ -27,7 +27,6 @@ export const image: Handler<typeof table> = async (context, { operands, options 
   const [word = await context.ask.pick(t`What is to be done with the image?`, ["update", "rollback"], instead), name] =
     operands;
   if (word !== "update" && word !== "rollback") throw new UsageError(word, t`is not known here`, instead);
-  const override = proxiesFrom(options.proxychains);
   const config = await context.config();
   const machines = await context.machines(name, options.all);
   const find: DriverFinder = (driver) => driverNamed(driver, { keysFolder: config.global.sshKeysFolder });
@@ -38,7 +37,11 @@ export const image: Handler<typeof table> = async (context, { operands, options 
       say(t`${vm.name}: new machines start from ${image} again, built ${built}`);
     });
   }
-  const targets = machines.map((machine) => targetOf(config, machine, context.watcher, override));
+  const targets = await Promise.all(
+    machines.map(async (machine) =>
+      targetOf(config, machine, context.watcher, await downloadProxies(machine.vm, {}, options.proxychains)),
+    ),
+  );
   return forEach(grouped(targets), async (group) => {
     const vms = group.map(({ spec }) => spec.name);
     await prepareHost(context, [group[0].driver]);

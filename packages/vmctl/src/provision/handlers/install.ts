@@ -10,7 +10,7 @@ import { installAgent, rollBackAgent } from "../provision.ts";
 import { agentTypes, sourceOf } from "../sources.ts";
 import { targetOf } from "../target.ts";
 import { VERSION } from "../words.ts";
-import { proxiesFrom } from "./proxy-option.ts";
+import { downloadProxies } from "./proxy-option.ts";
 
 /** An entry of the config, or a type that has none. */
 type Wanted = Pick<AgentEntry, "type"> & Partial<AgentEntry>;
@@ -44,7 +44,6 @@ export const install: Handler<typeof table> = async (context, { operands, option
   allowOperands(operands, options.all ? 1 : 2);
   const [typed, vmName] = options.all ? [undefined, ...operands] : operands;
   if (vmName !== undefined && options["all-vms"]) throw new UsageError("--all-vms", t`does not go with ${vmName}`);
-  const override = proxiesFrom(options.proxychains);
   const config = await context.config();
   const [name, version] = options.all ? [undefined, ""] : splitVersion(typed ?? (await askForAgent(context, config)));
   if (version && options.rollback) throw new UsageError("--rollback", t`does not go with ${version}`);
@@ -60,8 +59,9 @@ export const install: Handler<typeof table> = async (context, { operands, option
     return distinct.map((agent) => ({ machine, agent, source: sourceOf(agent.type) }));
   });
   return forEach(jobs, async ({ machine, agent, source }) => {
+    const proxies = await downloadProxies(machine.vm, agent, options.proxychains);
     await bringUp(context, machine);
-    const target = targetOf(config, machine, context.watcher, override ?? agent);
+    const target = targetOf(config, machine, context.watcher, proxies);
     const selection = await (options.rollback ? rollBackAgent(target, source) : installAgent(target, source, version));
     print(`${printable(summary(machine.vm.name, source.type, selection))}\n`);
   });
