@@ -1,12 +1,13 @@
 import { realpathSync, statSync } from "node:fs";
 import { posix } from "node:path";
 import { Failure, t } from "@paddock/cli";
-import { DENIED, MISSING, unless } from "@paddock/sys";
+import { DENIED, isWithin, MISSING, unless } from "@paddock/sys";
 import type { Share } from "./driver.ts";
+import { statePath } from "./records.ts";
 
 /** A share over or in one of these would break the guest. */
 const SYSTEM =
-  /^\/($|(bin|boot|dev|etc|lib|lib64|proc|run|sbin|sys)(\/|$)|(home|home\/ubuntu|tmp|usr|usr\/s?bin|usr\/lib|var|var\/lib)$)/;
+  /^\/($|(bin|boot|dev|etc|lib|lib64|proc|run|sbin|sys)(\/|$)|(home|home\/ubuntu(\/\.ssh)?|tmp|usr|usr\/s?bin|usr\/lib|var|var\/lib(\/vmctl)?)$)/;
 
 const isPlain = (path: string): boolean =>
   posix.normalize(path) === path && !path.endsWith("/") && !/\0|^\.\.?(\/|$)/.test(path);
@@ -20,6 +21,10 @@ export const isSourceThere = ({ source }: Share): boolean =>
 export function withShare(shares: readonly Share[], share: Share): Share[] {
   const { source, target, guestLocal } = share;
   if (!isSourceThere(share)) throw new Failure(source, t`not a folder, or reached through a link`);
+  const machines = unless(MISSING, () => realpathSync.native(statePath("machines"))) ?? statePath("machines");
+  if (isWithin(machines, source) || isWithin(source, machines)) {
+    throw new Failure(source, t`the guest would get vmctl's own keys and records`, t`mount a narrower folder`);
+  }
   if (SYSTEM.test(target))
     throw new Failure(target, t`the guest needs this folder for itself`, t`choose another target`);
   if (!posix.isAbsolute(target) || !isPlain(target)) throw new Failure(target, t`not a plain, absolute path`);

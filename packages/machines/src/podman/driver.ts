@@ -24,6 +24,7 @@ async function runningMachine(name: string): Promise<Machine> {
   const machine = openMachine(name);
   const init = livingProcess(name, "init");
   if (!init) throw new Failure(name, t`the machine is not running`, t`start it with \`vmctl start ${name}\``);
+  if (machine.details.variables.http_proxy) await (await import("./network.ts")).reviveNetwork(name, init);
   return machine;
 }
 

@@ -29,6 +29,7 @@ async function bringUp(machine: Machine, spec: Spec, watcher: Watcher): Promise<
   const isRunning = found && machine.details.made;
   await fitContainer(machine, spec, found, watcher);
   if (!isRunning) {
+    await disconnectNetwork(machine.name);
     await openGate(machine);
     await podman(["start", containerOf(machine)]);
   }
