@@ -19,6 +19,8 @@ export interface Context {
   /** Has the next call read the file again. */
   forgetConfig(): void;
   /** The VM of this name. Without a name: the only one, or the one that the user picks. */
+  vm(name?: string): Promise<Vm>;
+  /** The same, with its driver. */
   machine(name?: string): Promise<Machine>;
   /** The same for `[VM | --all]`. */
   machines(name: string | undefined, isAll: boolean): Promise<Machine[]>;
@@ -66,10 +68,8 @@ export function contextFor(options: GlobalOptions): Context {
       const nextStep = t`make one with \`vmctl init\`, or start at once with \`vmctl run AGENT\``;
       throw new Failure(nearPath(configPath), t`there is no config`, nextStep);
     },
-    async machine(name) {
-      const config = await context.config();
-      return machineOf(config, await chooseVm(config, name, context.ask));
-    },
+    vm: async (name) => chooseVm(await context.config(), name, context.ask),
+    machine: async (name) => machineOf(await context.config(), await context.vm(name)),
     async machines(name, isAll) {
       if (!isAll) return [await context.machine(name)];
       if (name !== undefined) throw new UsageError("--all", t`does not go with ${name}`);

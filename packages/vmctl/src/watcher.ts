@@ -11,8 +11,8 @@ export function noticeWatcher(): Watcher {
     remark: (text) => notice(text),
     progress(done, total) {
       const isOver = total > 0 && done >= total;
-      if ((!isOver && performance.now() < next) || !isTerminal(2) || process.env.TERM === "dumb") return;
-      next = performance.now() + EVERY_MS;
+      if ((!isOver && Date.now() < next) || !isTerminal(2) || process.env.TERM === "dumb") return;
+      next = Date.now() + EVERY_MS;
       if (isOver) showStatus("");
       else showStatus(total > 0 ? t`${Math.floor((100 * done) / total)}% of ${formatSize(total)}` : formatSize(done));
     },

@@ -28,7 +28,13 @@ function checkNames(config: Config, written: Written, mistake: Mistake): void {
     }
     for (const key of ["vm", "vms"] as const) expectVms(["agents", name, key], written.agents[name]?.[key] ?? []);
   }
-  for (const { name, allowedAgents } of config.vms) expectAgents(["vms", name, "allowed_agents"], allowedAgents);
+  for (const { name, allowedAgents, net } of config.vms) {
+    expectAgents(["vms", name, "allowed_agents"], allowedAgents);
+    if (net.includes("agent")) {
+      const problem = t`the word agent stands for the hosts of the VM's agents, and it has none`;
+      throw mistake(["vms", name, "net"], problem, t`add one under agents`);
+    }
+  }
   for (const [at, { vm, allowedAgents }] of config.mounts.entries()) {
     expectVms(["mounts", at, "vm"], [vm]);
     expectAgents(["mounts", at, "allowed_agents"], allowedAgents);

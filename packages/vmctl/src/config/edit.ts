@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import { chmodSync, existsSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Failure, nearPath, t, toFailure } from "@paddock/cli";
@@ -35,10 +36,9 @@ interface Edit {
 const textAt = (path: string): string => readConfigFile(path)?.toString() ?? "";
 
 /** An anchor or an unusual layout can make an edit reach further than it should. */
-function expectSame(wanted: Config, got: Config): void {
-  if (isDeepStrictEqual(wanted, got)) return;
+function unsafeEdit(path: string): Failure {
   const problem = t`its list of mounts is written in a way that vmctl cannot edit safely`;
-  throw new Failure(nearPath(got.path), problem, t`make the change in an editor`);
+  return new Failure(nearPath(path), problem, t`make the change in an editor`);
 }
 
 /** Two projects in different places often have one name. */
@@ -64,7 +64,7 @@ export function planAddition(path: string, entry: MountEntry): Edit {
     const key = /mounts\[\d+\]\.(?!source)(\w+)[^:]*$/.exec(subject)?.[1];
     throw new Failure([entry.source, key].filter(Boolean).join(": "), problem, nextStep);
   }
-  expectSame(before, { ...after, mounts: after.mounts.slice(0, -1) });
+  if (!isDeepStrictEqual(before, { ...after, mounts: after.mounts.slice(0, -1) })) throw unsafeEdit(path);
   return { text, mount: after.mounts.at(-1) as Mount };
 }
 
@@ -73,9 +73,13 @@ export function planRemoval(path: string, mount: Mount): Edit {
   const before = parseConfig(old, path);
   const at = before.mounts.findIndex(({ source, vm }) => source === mount.source && vm === mount.vm);
   if (at < 0) throw new Failure(nearPath(mount.source), t`not a mount of the config`);
-  const text = withoutMount(old, at);
-  expectSame({ ...before, mounts: before.mounts.toSpliced(at, 1) }, parseConfig(text, path));
-  return { text, mount };
+  try {
+    const text = withoutMount(old, at);
+    deepStrictEqual(parseConfig(text, path), { ...before, mounts: before.mounts.toSpliced(at, 1) });
+    return { text, mount };
+  } catch {
+    throw unsafeEdit(path);
+  }
 }
 
 /** The plan is made under the lock, so that no other vmctl's edit is lost. */

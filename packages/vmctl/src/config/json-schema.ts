@@ -1,27 +1,32 @@
-import { type JsonSchema, type OverrideSchemaContext, toJsonSchema } from "@valibot/to-json-schema";
+// The library describes what a schema gives. An editor needs to know what it takes.
+import {
+  type JsonSchema,
+  type OverrideActionContext,
+  type OverrideSchemaContext,
+  toJsonSchema,
+} from "@valibot/to-json-schema";
 import type * as v from "valibot";
 import { configSchema } from "./schema.ts";
 
-type Step = { type: string; pipe?: Step[]; metadata?: { accepts?: (JsonSchema | v.GenericSchema)[] } };
-
-const stepsOf = (step: Step): Step[] => step.pipe?.flatMap(stepsOf) ?? [step];
-
-const NOTHING: JsonSchema = { type: "null" };
-
-/** The library describes what a schema gives. An editor needs to know what it takes. */
-function asWritten({ valibotSchema, jsonSchema }: OverrideSchemaContext): JsonSchema | undefined {
-  const accepts = stepsOf(valibotSchema).findLast((step) => step.metadata?.accepts)?.metadata?.accepts;
-  if (accepts) return { anyOf: accepts.map((one) => ("kind" in one ? convert(one) : one)) };
-  if (valibotSchema.type === "optional") return { ...orNothing(jsonSchema), default: jsonSchema.default };
-  if (jsonSchema.type === "array") return { anyOf: [jsonSchema, jsonSchema.items as JsonSchema] };
-  return jsonSchema.type === "object" ? { ...jsonSchema, type: ["object", "null"] } : undefined;
+function overrideSchema({ valibotSchema: { type }, jsonSchema }: OverrideSchemaContext): JsonSchema | undefined {
+  const { default: fallback, ...plain } = jsonSchema;
+  if (type === "lazy") return {};
+  if (type === "union") return { type: ["string", "number", "boolean"] };
+  if (type === "optional") return { anyOf: [plain, { type: "null" }], default: fallback };
+  if (type === "array") return { anyOf: [plain, plain.items as JsonSchema] };
+  return plain.type === "object" ? { ...plain, type: ["object", "null"] } : undefined;
 }
 
-const orNothing = ({ default: _, ...schema }: JsonSchema): JsonSchema => ({ anyOf: [schema, NOTHING] });
+function overrideAction({ valibotAction, jsonSchema }: OverrideActionContext): JsonSchema | undefined {
+  const { accepts, pattern: _, ...plain } = jsonSchema as JsonSchema & { accepts?: (JsonSchema | v.GenericSchema)[] };
+  if (accepts) return { anyOf: accepts.map((one) => ("kind" in one ? convert(one) : one)) };
+  // JSON Schema has no flags for a pattern.
+  return (valibotAction as { requirement?: RegExp }).requirement?.flags ? plain : undefined;
+}
 
 function convert(schema: v.GenericSchema): JsonSchema {
-  const options = { typeMode: "output", errorMode: "ignore", overrideSchema: asWritten } as const;
-  const { $schema: _, ...converted } = toJsonSchema(schema, options);
+  const options = { typeMode: "output", errorMode: "ignore", overrideSchema, overrideAction } as const;
+  const { $schema: _, $defs: __, ...converted } = toJsonSchema(schema, options);
   return converted;
 }
 

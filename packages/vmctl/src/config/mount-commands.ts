@@ -28,7 +28,7 @@ async function entryFor(context: Context, { operands, options }: Call<typeof tab
   const isGuided = path === undefined && ask.isPossible && !ask.isAgreed;
   const agents = (await context.config()).agents.map(({ name }) => name);
   const source = isGuided ? await ask.text(t`Which folder?`, t`name its folder`, { fallback: process.cwd() }) : path;
-  const { vm } = await context.machine(options.vm);
+  const vm = await context.vm(options.vm);
   const picked =
     isGuided && agents.length > 1 && !options["allowed-agents"]
       ? await ask.pickMany(t`Which agents may run there? Choose none to allow all.`, agents, "--allowed-agents")

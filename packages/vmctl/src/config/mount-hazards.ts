@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { t } from "@paddock/cli";
-import { GUEST_HOME, statePath } from "@paddock/machines";
+import { GUEST_HOME } from "@paddock/machines";
 import { isWithin, resolveLinks, userPath } from "@paddock/sys";
 import { fullPath } from "./locate.ts";
 import type { Written } from "./schema.ts";
@@ -25,7 +25,10 @@ const overlap = (one: string, other: string): boolean => isWithin(one, other) ||
 export function forbiddenSources({ path, global }: Config): (source: string) => string | undefined {
   const home = resolveLinks(homedir()).path;
   const settings = ["vmctl", "confine", "paddock"].map((name) => userPath("CONFIG", name));
-  const state = [statePath(), userPath("CACHE", "vmctl"), userPath("STATE", "confine"), userPath("DATA", "confine")];
+  const state = (["STATE", "CACHE", "DATA"] as const).flatMap((kind) => [
+    userPath(kind, "vmctl"),
+    userPath(kind, "confine"),
+  ]);
   const folders = [...settings, ...state, global.sshKeysFolder];
   const own = [path, ...folders].flatMap((place) => (place ? wayTo(place) : []));
   return (source) => {

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { GUEST_HOME } from "@paddock/machines";
 import { resolveLinks } from "@paddock/sys";
+import { withAgentHosts } from "./agent-hosts.ts";
 import { fullPath } from "./locate.ts";
 import type { Written } from "./schema.ts";
 import type { AgentEntry, Config, HostHelp, Mount, Vm } from "./types.ts";
@@ -76,6 +77,7 @@ export function normalise(written: Written, path: string): Config {
   const { global, vms, mounts, agents } = written;
   const base = dirname(path);
   const vmNames = Object.keys(vms);
+  const entries = Object.entries(agents).map((entry) => agentOf(entry, written, base));
   return {
     path,
     global: {
@@ -84,9 +86,9 @@ export function normalise(written: Written, path: string): Config {
       portforwardConfigCheckIntervalSec: global.portforward_config_check_interval_sec,
       httpProxyPortPool: global.http_proxy_port_pool,
     },
-    vms: Object.entries(vms).map((entry) => vmOf(entry, base)),
+    vms: Object.entries(vms).map((entry) => withAgentHosts(vmOf(entry, base), entries)),
     mounts: mounts.map((mount) => mountOf(mount, base, vmNames[0] ?? "")),
-    agents: Object.entries(agents).map((entry) => agentOf(entry, written, base)),
+    agents: entries,
     ...hostHelpOf(base, written),
   };
 }

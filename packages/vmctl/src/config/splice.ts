@@ -57,7 +57,7 @@ export function withMount(text: string, entry: object): string {
   }
   // Brackets have no lines of their own, so the library writes the file anew, with its comments.
   if (isSeq(pair?.value)) document.addIn(["mounts"], entry);
-  else document.set("mounts", [old, entry].flat());
+  else document.set("mounts", document.createNode(old.length === 0 ? [entry] : [pair?.value, entry]));
   return withEndsOf(text, document.toString({ lineWidth: 0 }));
 }
 

@@ -8,7 +8,7 @@ import { looksEmpty } from "../life/mount-health.ts";
 import { netInForce } from "../life/net-in-force.ts";
 import { resourceDifferences } from "../life/resources.ts";
 import { bringUp } from "../life/running.ts";
-import { ensureMounted, mountShare, mountsOf, standingOf, unmountShare } from "../life/shares.ts";
+import { ensureMounted, mountsOf, shareOf, standingOf } from "../life/shares.ts";
 import { strangerFailure } from "../life/stopping.ts";
 import type { Machine } from "../machine.ts";
 
@@ -27,7 +27,7 @@ async function shareFinding(context: Context, machine: Machine, share: Share): P
     return {
       problem: t`${name}: the mounted folder ${source} is gone`,
       cure: t`take it out with \`${unmount}\``,
-      repair: () => unmountShare(context, machine, share),
+      repair: () => machine.driver.unmount(machine.vm.name, share.target),
     };
   }
   if (standing === "unlisted") {
@@ -47,8 +47,8 @@ async function shareFinding(context: Context, machine: Machine, share: Share): P
     problem: t`${name}: ${source} is mounted, but the guest sees nothing in ${target}`,
     cure: t`unmount it and mount it again; if that does not help, run \`vmctl restart ${name}\``,
     async repair() {
-      await unmountShare(context, machine, share);
-      await mountShare(context, machine, share);
+      await machine.driver.unmount(machine.vm.name, share.target);
+      await machine.driver.mount(machine.vm.name, shareOf(share));
     },
   };
 }

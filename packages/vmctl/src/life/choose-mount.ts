@@ -20,7 +20,7 @@ export async function chooseAmong<M extends Pick<Mount, "source" | "vm">>(
   { path, vm, isAll }: MountChoice,
 ): Promise<M[]> {
   if (isAll && path !== undefined) throw new UsageError("--all", t`does not go with ${path}`);
-  if (vm !== undefined) await context.machine(vm);
+  if (vm !== undefined) await context.vm(vm);
   const known = mounts.filter((mount) => (vm ?? mount.vm) === mount.vm);
   if (isAll) return known;
   const folder = typedFolder(path ?? ".");

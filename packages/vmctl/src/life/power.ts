@@ -1,13 +1,14 @@
 import { allowOperands, type Call, Failure, t } from "@paddock/cli";
 import type { State } from "@paddock/machines";
 import type { Context } from "../context.ts";
+import { ensureTunnels } from "../forwarding/ensure.ts";
 import type { Handler } from "../handler.ts";
-import { type Handle, type Machine, stateOfMachine, withStates } from "../machine.ts";
+import { type Handle, type Machine, withStates } from "../machine.ts";
 import type { Ending, Starting } from "./commands.ts";
 import { forEach } from "./each.ts";
 import { bringUp } from "./running.ts";
 import { adopt } from "./starting.ts";
-import { destroyMachine, handlesFor, stopMachine, strangerFailure } from "./stopping.ts";
+import { handlesFor, stopMachine, strangerFailure } from "./stopping.ts";
 import { catchUp } from "./up.ts";
 
 async function toStart(context: Context, { operands, options }: Call<Starting>): Promise<[Machine, State][]> {
@@ -26,14 +27,16 @@ export function expectMade({ vm }: Handle, { status }: State): void {
 }
 
 export const create: Handler<Starting> = async (context, call) =>
-  forEach(await toStart(context, call), ([machine, state]) =>
-    catchUp(context, machine, { state, mayAdopt: call.options.adopt }, { hasBundles: true, hasAgents: false }),
-  );
+  forEach(await toStart(context, call), async ([machine, state]) => {
+    await catchUp(context, machine, { state, mayAdopt: call.options.adopt }, { hasBundles: true, hasAgents: false });
+    await ensureTunnels(context, machine.vm.name);
+  });
 
 export const start: Handler<Starting> = async (context, call) =>
-  forEach(await toStart(context, call), ([machine, state]) => {
+  forEach(await toStart(context, call), async ([machine, state]) => {
     expectMade(machine, state);
-    return catchUp(context, machine, { state, mayAdopt: call.options.adopt }, { hasBundles: false, hasAgents: false });
+    await catchUp(context, machine, { state, mayAdopt: call.options.adopt }, { hasBundles: false, hasAgents: false });
+    await ensureTunnels(context, machine.vm.name);
   });
 
 export const restart: Handler<Starting> = async (context, call) =>
@@ -41,6 +44,7 @@ export const restart: Handler<Starting> = async (context, call) =>
     expectMade(machine, state);
     await stopMachine(context, machine, state.isOurs ? state : await adopt(context, machine, call.options.adopt));
     await bringUp(context, machine);
+    await ensureTunnels(context, machine.vm.name);
   });
 
 export const stop: Handler<Ending> = async (context, call) =>
@@ -56,6 +60,7 @@ export const destroy: Handler<Ending> = async (context, call) => {
   }
   return forEach(present, async ([machine, { isOurs }]) => {
     if (!isOurs) throw strangerFailure(machine);
-    await destroyMachine(context, machine, await stateOfMachine(machine));
+    await machine.driver.destroy(machine.vm.name);
+    context.watcher.step(t`destroyed ${machine.vm.name}`);
   });
 };

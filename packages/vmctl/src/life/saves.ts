@@ -1,6 +1,7 @@
 import { allowOperands, Failure, t } from "@paddock/cli";
 import { checkedName, type State } from "@paddock/machines";
 import type { Context } from "../context.ts";
+import { ensureTunnels } from "../forwarding/ensure.ts";
 import type { Handler } from "../handler.ts";
 import { type Machine, stateOfMachine } from "../machine.ts";
 import type { Saving } from "./commands.ts";
@@ -39,6 +40,7 @@ export const restore: Handler<Saving> = async (context, { operands }) => {
   if (!state.saves.includes(label)) throw new Failure(name, t`it has no save named ${label}`, choices);
   if (given === undefined) await context.ask.insist(t`Put ${name} back as it was saved in ${label}?`);
   await startBy(context, machine, state, () => machine.driver.restore(machine.spec, label, context.watcher));
+  await ensureTunnels(context, name);
   context.watcher.step(t`restored ${name} to ${label}`);
   return 0;
 };

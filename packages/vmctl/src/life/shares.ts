@@ -43,9 +43,10 @@ export async function ensureMounted(context: Context, machine: Machine, mount: M
   }
   if (isMounted(now, mount)) return true;
   for (const old of now.shares.filter(({ source, target }) => source === mount.source || target === mount.target)) {
-    await unmountShare(context, machine, old);
+    context.watcher.remark(t`unmounting ${old.source} from ${old.target}, to follow the config`);
+    await machine.driver.unmount(machine.vm.name, old.target);
   }
-  await mountShare(context, machine, mount);
+  await machine.driver.mount(machine.vm.name, shareOf(mount));
   return true;
 }
 
@@ -67,10 +68,11 @@ export async function reconcileShares(context: Context, machine: Machine, { shar
   for (const share of shares) {
     const standing = standingOf(share, mounts);
     if (standing === "current") continue;
-    await unmountShare(context, machine, share);
+    await machine.driver.unmount(machine.vm.name, share.target);
     if (standing === "changed") changed.push(share.source);
     else if (standing === "gone") context.watcher.remark(t`unmounted ${share.source}, which is gone`);
     else context.watcher.remark(t`unmounted ${share.source}, which is not in the config`);
   }
-  for (const mount of mounts) if (changed.includes(mount.source)) await mountShare(context, machine, mount);
+  for (const mount of mounts)
+    if (changed.includes(mount.source)) await machine.driver.mount(machine.vm.name, shareOf(mount));
 }

@@ -28,8 +28,3 @@ export async function stopMachine(context: Context, machine: Handle, state: Stat
   // One that counts as stopped or unfinished may have been killed halfway.
   await machine.driver.stop(machine.vm.name);
 }
-
-export async function destroyMachine(context: Context, machine: Handle, _state: State): Promise<void> {
-  await machine.driver.destroy(machine.vm.name);
-  context.watcher.step(t`destroyed ${machine.vm.name}`);
-}
