@@ -2,6 +2,8 @@ import type { Socket } from "node:net";
 
 /** The way from confine to the servers of a run, on any tier and with any network. */
 export interface Inside {
+  /** Whether those servers hold their ports on the host's own loopback. */
+  readonly sharesLoopback: boolean;
   /** Connects to a server that listens on 127.0.0.1, on ::1 or on all addresses. */
   connect(port: number): Promise<Socket>;
   /**

@@ -16,7 +16,7 @@ export const withNetwork: Attachment = async (given, next) => {
     policy: { ...policy, hostPorts, serverPorts: ports.map(({ port }) => port) },
     beforeStart: [
       ...(given.beforeStart ?? []),
-      async (inside) => ports.length > 0 && (await import("./publish.ts")).publishAll(inside, ports),
+      async (inside) => ports.length > 0 && (await import("./publish.ts")).publishAll(inside, ports, given.tier),
     ],
     credentials,
   };

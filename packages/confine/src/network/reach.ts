@@ -15,11 +15,8 @@ export function agentHosts(request: Request, env: Variables): string[] {
   const agent = agentOfRun(request);
   if (!agent) {
     const problem = `${basename(command[0] ?? "")} is no known agent, so its hosts are not known`;
-    throw new UsageError(
-      isLockdown ? "--lockdown" : "--net agent",
-      problem,
-      "name the hosts with --net, or use --net none",
-    );
+    if (isLockdown) throw new UsageError("--lockdown", problem, "add --net none");
+    throw new UsageError("--net agent", problem, "name the hosts with --net, or use --net none");
   }
   const own = agent.baseUrlVariables.flatMap((name) => parseTarget(env[name]?.trim() ?? "") ?? []);
   return [...agent.hosts, ...own.map(showTarget)];

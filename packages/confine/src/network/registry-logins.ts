@@ -7,7 +7,7 @@ import { absolute } from "../host.ts";
 import type { Settings } from "./proxied.ts";
 
 /** `https://LOGIN:PASSWORD@HOST`, or the `//HOST` that starts a key in .npmrc. */
-const ADDRESS = /(https?:|^\s*)\/\/(?:([^\s/:@]*):[^\s/]*@|[^\s/]*@)?([^\s/"']+)/gm;
+const ADDRESS = /(https?:|^[ \t\uFEFF]*)\/\/(?:([^\s/:@]*):[^\s/]*@|[^\s/]*@)?([^\s/"']+)/gm;
 /** A longer name, or one with other characters, may be a token itself. */
 const LOGIN_NAME = /^[\w.@+-]{1,19}$|^[\w.+-]+(@|%40)[\w.-]+$|^oauth2accesstoken$/;
 

@@ -38,6 +38,10 @@ export class Doorway implements Inside {
 
   constructor(private readonly loopback: Loopback) {}
 
+  get sharesLoopback(): boolean {
+    return this.loopback.isShared;
+  }
+
   async open({ beforeStart = [] }: Wiring): Promise<void> {
     for (const hook of beforeStart) await hook(this);
   }
