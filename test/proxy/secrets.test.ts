@@ -87,6 +87,13 @@ r.urlopen(r.Request(sys.argv[1], headers={"x-api-key": os.environ["KEY"]}), cont
     expect(server.requests.at(-1).socket).toBe(server.requests.at(-2).socket);
   });
 
+  test("works for npm, even where its settings name other roots", async ({ world }) => {
+    const { server, env, key, identity } = await lending(world, (_request, response) => response.end("{}"));
+    world.home.write({ ".npmrc": `cafile=${identity.path}\n//${server.authority}/:_authToken=${key}\n` });
+    await world.run("npm", "ping", "--no-update-notifier", "--registry", server.url, { env });
+    expect(server.requests[0].headers.authorization).toBe(`Bearer ${VALUE}`);
+  });
+
   test("is kept from a server that is not trusted or has another's name", async ({ world }) => {
     vi.stubEnv("NODE_TLS_REJECT_UNAUTHORIZED", "0");
     onTestFinished(() => vi.unstubAllEnvs());

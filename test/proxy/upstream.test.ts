@@ -75,6 +75,19 @@ describe.skipIf(lacks("curl", "openssl"))("the user's own proxy", () => {
     ]);
   });
 
+  test("may speak SOCKS4", async ({ world }) => {
+    const heard = [];
+    const server = net.createServer((socket) =>
+      socket.on("data", (chunk) => {
+        if (heard.push(chunk.toString("latin1")) === 1) socket.write(Buffer.of(0, 90, 0, 0, 0, 0, 0, 0));
+        else socket.end("HTTP/1.0 200 OK\r\n\r\nhello");
+      }),
+    );
+    const proxy = await through({}, { upstream: `socks4://me@127.0.0.1:${await listening(server)}` });
+    expect((await curl(world, proxy.address, `http://${FAR}`)).all).toBe("hello");
+    expect(heard[0]).toBe(`\x04\x01\0P\0\0\0\x01me\0${FAR}\0`);
+  });
+
   test("is not trusted with the login unless its certificate is good", async ({ world }) => {
     let heard = "";
     const server = tls.createServer(certificateIn(world.path), (socket) =>

@@ -2,7 +2,7 @@ export { isAddress, kindOf } from "./hosts/address.ts";
 export * from "./hosts/match.ts";
 export * from "./hosts/parse.ts";
 export * from "./hosts/sets.ts";
-export { canonicalHost, parseAuthority, showTarget, type Target } from "./hosts/target.ts";
+export { canonicalHost, isLoopback, parseAuthority, showTarget, type Target } from "./hosts/target.ts";
 export type * from "./options.ts";
 export * from "./proxy.ts";
 export { type SecretDefinition, secretHosts } from "./secrets/binding.ts";

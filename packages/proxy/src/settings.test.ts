@@ -15,7 +15,7 @@ test("a proxy's URL is read as people write it, and never quoted", () => {
     "me",
     "p@s/s!%",
   ]);
-  for (const url of ["socks4://me:hidden@a.test", "http://me:hidden@a.test:x", "http://me:hidden@"])
+  for (const url of ["ftp://me:hidden@a.test", "http://me:hidden@a.test:x", "http://me:hidden@"])
     expect(() => parseUpstream(url, "ALL_PROXY")).toThrow(/^ALL_PROXY: not the URL of a proxy$/);
 });
 

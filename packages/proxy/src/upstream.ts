@@ -7,7 +7,7 @@ import type { Variables } from "./options.ts";
 
 /** A proxy of the user's that connections go on through. */
 export interface Upstream extends Target {
-  protocol: "http" | "https" | "socks5";
+  protocol: "http" | "https" | "socks4" | "socks5";
   login?: { user: Buffer; password: Buffer };
 }
 
@@ -18,6 +18,8 @@ const SCHEMES = new Map<string, [Upstream["protocol"], number]>([
   ["http", ["http", 80]],
   ["https", ["https", 443]],
   ["socks", ["socks5", 1080]],
+  ["socks4", ["socks4", 1080]],
+  ["socks4a", ["socks4", 1080]],
   ["socks5", ["socks5", 1080]],
   ["socks5h", ["socks5", 1080]],
 ]);

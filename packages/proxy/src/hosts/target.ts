@@ -1,4 +1,4 @@
-import { blockOf, dotted, isAddress } from "./address.ts";
+import { blockOf, dotted, isAddress, kindOf } from "./address.ts";
 
 /** Where a client wants to go. The host is canonical. */
 export interface Target {
@@ -38,6 +38,12 @@ export function canonicalHost(text: string): string | undefined {
   if (/[\0- /\\?#@%[\]]/.test(text)) return undefined;
   const host = hostnameOf(text)?.replace(/\.$/, "");
   return host && host.length <= MAX_NAME && NAME.test(host) ? host : undefined;
+}
+
+/** Whether a host, in any spelling, is the machine's loopback without being looked up. */
+export function isLoopback(text: string): boolean {
+  const host = canonicalHost(text) ?? "";
+  return host === "localhost" || (isAddress(host) && kindOf(host) === "loopback");
 }
 
 /** Splits `HOST:REST`, `[IPv6]:REST`, or a host alone. */

@@ -1,6 +1,5 @@
-import { isAddress, kindOf } from "../hosts/address.ts";
 import { ruleFor } from "../hosts/match.ts";
-import type { Target } from "../hosts/target.ts";
+import { isLoopback, type Target } from "../hosts/target.ts";
 import type { Credential } from "../options.ts";
 import { type RawHeaders, rewrite } from "../serve/headers.ts";
 
@@ -23,7 +22,7 @@ const AUTHENTICATING = new Set([
 /** The credentials that may go to a target. Without TLS, only a loopback address is safe from onlookers. */
 export function boundTo(credentials: readonly Credential[], target: Target, isSecure: boolean): Credential[] {
   const host = !isSecure && target.host === "localhost" ? "127.0.0.1" : target.host;
-  if (credentials.length === 0 || !(isSecure || (isAddress(host) && kindOf(host) === "loopback"))) return [];
+  if (credentials.length === 0 || !(isSecure || isLoopback(host))) return [];
   return credentials.filter(({ hosts }) => ruleFor(hosts, { ...target, host }));
 }
 

@@ -60,7 +60,7 @@ async function prepare(context: Context, request: IncomingMessage, outgoing: Out
   if (bound.length > 0 && !isSecure && target.host === "localhost") route = { target, addresses: ["127.0.0.1"] };
   const { upstream } = route;
   // Many proxies allow no tunnel to port 80.
-  if (upstream && upstream.protocol !== "socks5" && !isSecure && !outgoing.upgrade) {
+  if (upstream?.protocol.startsWith("http") && !isSecure && !outgoing.upgrade) {
     const login = loginHeader(upstream);
     outgoing.path = `http://${outgoing.authority}${outgoing.path}`;
     outgoing.headers.push(...login);

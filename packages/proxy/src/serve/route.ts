@@ -2,9 +2,9 @@ import { lookup } from "node:dns/promises";
 import { setTimeout as after } from "node:timers/promises";
 import { t } from "@paddock/cli";
 import { type Context, once } from "../context.ts";
-import { isAddress, kindOf } from "../hosts/address.ts";
+import { isAddress } from "../hosts/address.ts";
 import { allowsName, obstacleAt, wordThatAllows } from "../hosts/match.ts";
-import { canonicalHost, showTarget, type Target, wordFor } from "../hosts/target.ts";
+import { canonicalHost, isLoopback, showTarget, type Target, wordFor } from "../hosts/target.ts";
 import type { Upstream } from "../upstream.ts";
 import { ownAddresses } from "./own-addresses.ts";
 import { Rejection } from "./rejection.ts";
@@ -45,8 +45,6 @@ function addressesOf(host: string): string[] | Promise<string[]> {
 /** Behind a proxy there is often no name service at all, so no answer is no obstacle. */
 const addressesIfKnown = (host: string): Promise<string[]> =>
   Promise.race([addressesOf(host), after(UPSTREAM_LOOKUP_MS, [], { ref: false })]).catch(() => []);
-
-const isLoopback = (host: string): boolean => host === "localhost" || (isAddress(host) && kindOf(host) === "loopback");
 
 function refusal(context: Context, target: Target, reason: string, word: string): Rejection {
   context.refusals.add(target, reason, word);

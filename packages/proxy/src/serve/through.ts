@@ -1,4 +1,5 @@
 import type { Duplex } from "node:stream";
+import { isAddress } from "../hosts/address.ts";
 import { showTarget, type Target } from "../hosts/target.ts";
 import type { Upstream } from "../upstream.ts";
 import { headOf } from "./headers.ts";
@@ -7,6 +8,10 @@ import * as socks from "./socks-format.ts";
 import { take } from "./streams.ts";
 
 const MAX_REPLY = 64 * 1024;
+const SOCKS4_GRANTED = 90;
+
+const socksError = (code: number | undefined, target: Target): Rejection =>
+  new Rejection(502, `the upstream proxy answered with SOCKS error ${code} for ${showTarget(target)}`);
 
 export const badLogin = (): Rejection => new Rejection(502, "the upstream proxy wants a login, or another one");
 
@@ -34,7 +39,17 @@ async function askHttp(socket: Duplex, upstream: Upstream, target: Target): Prom
     throw new Rejection(502, `the upstream proxy answered ${status ?? "nonsense"} for ${authority}`);
 }
 
-async function askSocks(socket: Duplex, { login }: Upstream, target: Target): Promise<void> {
+async function askSocks4(socket: Duplex, { login }: Upstream, { host, port }: Target): Promise<void> {
+  const isNumbers = isAddress(host) && !host.includes(":");
+  // The address 0.0.0.1 says that a name follows.
+  const address = (isNumbers ? host : "0.0.0.1").split(".").map(Number);
+  const head = Buffer.of(4, socks.CONNECT, port >> 8, port & 255, ...address, ...(login?.user ?? []), 0);
+  socket.write(isNumbers ? head : Buffer.concat([head, Buffer.from(`${host}\0`)]));
+  const [, code] = await take(socket, () => 8);
+  if (code !== SOCKS4_GRANTED) throw socksError(code, { host, port });
+}
+
+async function askSocks5(socket: Duplex, { login }: Upstream, target: Target): Promise<void> {
   const { open, login: byLogin } = socks.METHOD;
   socket.write(login ? Buffer.of(socks.VERSION, 2, open, byLogin) : Buffer.of(socks.VERSION, 1, open));
   const [version, method] = await take(socket, () => 2);
@@ -45,10 +60,13 @@ async function askSocks(socket: Duplex, { login }: Upstream, target: Target): Pr
   } else if (method !== open) throw badLogin();
   socket.write(socks.message(socks.CONNECT, target));
   const [, code] = await take(socket, socks.lengthOfMessage);
-  if (code !== socks.REPLY.done)
-    throw new Rejection(502, `the upstream proxy answered with SOCKS error ${code} for ${showTarget(target)}`);
+  if (code !== socks.REPLY.done) throw socksError(code, target);
 }
 
 /** Turns a connection to the user's proxy into one to the target. */
 export const tunnelThrough = (socket: Duplex, upstream: Upstream, target: Target): Promise<void> =>
-  (upstream.protocol === "socks5" ? askSocks : askHttp)(socket, upstream, target);
+  ({ http: askHttp, https: askHttp, socks4: askSocks4, socks5: askSocks5 })[upstream.protocol](
+    socket,
+    upstream,
+    target,
+  );

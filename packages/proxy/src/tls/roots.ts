@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { DENIED, MISSING, unless } from "@paddock/sys";
 import type { Trust, Variables } from "../options.ts";
 
@@ -27,21 +28,28 @@ const BUNDLE_VARIABLES = [
   "CARGO_HTTP_CAINFO",
   "DENO_CERT",
   "AWS_CA_BUNDLE",
+  // A cafile in any npmrc would hide NODE_EXTRA_CA_CERTS.
+  "npm_config_cafile",
 ];
 
 /** Where the user has set one of these, it wins over the others. */
-const OVERRIDING_VARIABLES = ["npm_config_cafile", "NPM_CONFIG_CAFILE", "CODEX_CA_CERTIFICATE"];
+const OVERRIDING_VARIABLES = ["NPM_CONFIG_CAFILE", "CODEX_CA_CERTIFICATE"];
 
 const MAX_BUNDLE = 16 * 2 ** 20;
 
-/** The certificates alone, since a bundle may hold a client's key as well. */
-function certificatesIn(path: string): string[] {
-  const text = unless([...MISSING, ...DENIED], () => {
+const textOf = (path: string): string =>
+  unless([...MISSING, ...DENIED], () => {
     const stat = statSync(path);
-    return stat.isFile() && stat.size <= MAX_BUNDLE ? readFileSync(path, "latin1") : "";
-  });
-  return text?.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
-}
+    return stat.isFile() && stat.size <= MAX_BUNDLE ? readFileSync(path, "utf8") : "";
+  }) ?? "";
+
+/** The certificates alone, since a bundle may hold a client's key as well. */
+const certificatesIn = (path: string): string[] =>
+  textOf(path).match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+
+/** The file that npm's settings for the whole machine name. */
+const npmsOwnRoots = (): string[] =>
+  textOf(join(process.execPath, "../../etc/npmrc")).match(/(?<=^cafile *= *"?)\/[^"\r\n]*/m) ?? [];
 
 const joined = (certificates: Iterable<string>): string => [...certificates, ""].join("\n");
 
@@ -49,7 +57,7 @@ export function readRoots(env: Variables): Roots {
   const bundle = SYSTEM_BUNDLES.find((path) => unless(DENIED, () => statSync(path, { throwIfNoEntry: false })));
   const system: readonly string[] = bundle ? certificatesIn(bundle) : require("node:tls").rootCertificates;
   const names = ["NODE_EXTRA_CA_CERTS", ...BUNDLE_VARIABLES, ...OVERRIDING_VARIABLES];
-  const paths = new Set(names.flatMap((name) => env[name] || []));
+  const paths = new Set([...names.flatMap((name) => env[name] || []), ...npmsOwnRoots()]);
   const users = Array.from(paths, (path) => (path === bundle ? system : certificatesIn(path))).flat();
   return { system: joined(system), users: joined(new Set(users)) };
 }
