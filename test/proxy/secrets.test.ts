@@ -88,9 +88,9 @@ r.urlopen(r.Request(sys.argv[1], headers={"x-api-key": os.environ["KEY"]}), cont
   });
 
   test("works for npm, even where its settings name other roots", async ({ world }) => {
-    const { server, env, key, identity } = await lending(world, (_request, response) => response.end("{}"));
-    world.home.write({ ".npmrc": `cafile=${identity.path}\n//${server.authority}/:_authToken=${key}\n` });
-    await world.run("npm", "ping", "--no-update-notifier", "--registry", server.url, { env });
+    const { server, env, key, identity, url } = await lending(world, (_request, response) => response.end("{}"));
+    world.home.write({ ".npmrc": `cafile=${identity.path}\n//localhost:${server.port}/:_authToken=${key}\n` });
+    await world.run("npm", "ping", "--no-update-notifier", "--fetch-retries=0", "--registry", url, { env });
     expect(server.requests[0].headers.authorization).toBe(`Bearer ${VALUE}`);
   });
 
