@@ -11,11 +11,9 @@ type Variables = Readonly<Record<string, string | undefined>>;
 const WIDEST_DIRECT_RANGE = 100;
 
 export function agentHosts(request: Request, env: Variables): string[] {
-  const { command, isLockdown } = request;
   const agent = agentOfRun(request);
   if (!agent) {
-    const problem = `${basename(command[0] ?? "")} is no known agent, so its hosts are not known`;
-    if (isLockdown) throw new UsageError("--lockdown", problem, "add --net none");
+    const problem = `${basename(request.command[0] ?? "")} is no known agent, so its hosts are not known`;
     throw new UsageError("--net agent", problem, "name the hosts with --net, or use --net none");
   }
   const own = agent.baseUrlVariables.flatMap((name) => parseTarget(env[name]?.trim() ?? "") ?? []);
