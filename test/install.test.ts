@@ -37,6 +37,8 @@ async function expectRoundTrip(...prefixes: string[]) {
       env: { PATH },
     });
     expect([project.read("README.md"), project.has("../proj.1")]).toEqual(["agent\n", false]);
+    // These two load vmctl's chunks and its assets.
+    await project.sh("vmctl init -y; vmctl config check; vmctl bundles | grep nodejs", { env: { PATH } });
   } finally {
     own.remove();
   }
@@ -50,7 +52,7 @@ test("make install honours DESTDIR and PREFIX, with man pages and completion", a
     `zsh/site-functions/_${name}`,
   ]);
   expect(Object.keys(readTree(join(staged, "share")))).toEqual(
-    expect.arrayContaining([...shared, "man/man5/fsfork.5"]),
+    expect.arrayContaining([...shared, "man/man5/fsfork.5", "man/man5/vmctl.5", "man/man1/vmctl-run.1"]),
   );
 });
 

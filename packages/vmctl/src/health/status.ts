@@ -21,7 +21,11 @@ const stateWord = (state: VmReport["state"] | MountReport["state"]): string =>
 
 const resourcesLine = ({ configured, real }: VmReport["resources"]): string =>
   RESOURCES.map((kind) => {
-    const [wants, has] = [showResource(kind, configured[kind]), showResource(kind, real[kind] ?? configured[kind])];
+    const amount = real[kind];
+    const [wants, has] = [
+      showResource(kind, configured[kind]),
+      amount === undefined ? "-" : showResource(kind, amount),
+    ];
     return wants === has ? `${kind} ${has}` : t`${kind} ${has} (config: ${wants})`;
   }).join(", ");
 
