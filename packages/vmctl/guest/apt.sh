@@ -30,8 +30,10 @@ apt_offers() { [[ $(apt-cache -o APT::Cmd::Pattern-Only=true show "$1" 2>/dev/nu
 apt_install() {
   local package
   for package; do
+    if apt_offers "$package"; then continue; fi
     # With lists that could not be fetched, nothing is known of what there is.
-    apt_offers "$package" || { ! grep -q 'Failed to fetch' "$scratch/update" && give_up no-package "$package"; }
+    if grep 'Failed to fetch' "$scratch/update" >&2; then exit 1; fi
+    give_up no-package "$package"
   done
   # An earlier run may have been killed inside dpkg.
   if [[ $(ls /var/lib/dpkg/updates) ]]; then dpkg --configure --pending; fi

@@ -10,9 +10,8 @@ export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 if ((EUID == 0)); then state=/var/lib/vmctl HOME=/root; else state=$HOME/.vmctl; fi
 cd /
 
-# Tells vmctl a fact, also from inside a command substitution.
-exec 7>&1
-report() { printf '\n@vmctl %s\n' "$*" >&7; }
+# Tells vmctl a fact. Standard error reaches it even from inside a command substitution.
+report() { printf '\n@vmctl %s\n' "$*" >&2; }
 
 # Ends the job for a reason that vmctl has a sentence for.
 give_up() {
@@ -20,15 +19,18 @@ give_up() {
   exit 1
 }
 
+# Some tools leave folders that their owner may not change.
+wipe() { rm -rf "$@" 2>/dev/null || { chmod -Rf u+rwX "$@" || true; rm -rf "$@"; }; }
+
 # Waits for other jobs of the same name, and gives this one an empty $scratch, even after one that was killed.
 begin() {
   mkdir -p "$state/work"
   exec 9>"$state/work/$1.lock"
   flock -n 9 || { report waiting && flock 9; }
   scratch=$state/work/$1
-  rm -rf "$scratch"
+  wipe "$scratch"
   mkdir "$scratch"
-  trap 'cd / && rm -rf "$scratch" ${unfinished:+"$unfinished"}' EXIT
+  trap 'cd / && wipe "$scratch" ${unfinished:+"$unfinished"}' EXIT
   cd "$scratch"
   # Caches and logs stay out of the machine: they are large, and may quote a proxy's login.
   export TMPDIR=$scratch npm_config_cache=$scratch/npm PIP_NO_CACHE_DIR=1

@@ -3,7 +3,7 @@
 begin check
 if [[ -f $state/env ]]; then . "$state/env"; fi
 for command; do
-  timeout 600 bash -c "$command" >output 2>errors 9>&- || { cat output errors && give_up check "$command"; }
+  timeout 600 bash -c "$command" >output 2>errors 9>&- || { cat output errors >&2 && give_up check "$command"; }
   report holds "$command: $(head -n 1 output)"
 done
 report holds "$(dpkg-query --show | sha256sum)"

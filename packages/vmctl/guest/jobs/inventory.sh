@@ -23,5 +23,5 @@ done
 
 if (($#)); then
   # It fails for a package that it has never heard of, and still lists the others.
-  dpkg-query --show --showformat '@vmctl package ${Package} ${Version} ${db:Status-Status}\n' "$@" 2>/dev/null || true
+  dpkg-query --show --showformat '@vmctl package ${Package} ${Version} ${db:Status-Status}\n' "$@" >&2 2>/dev/null || true
 fi

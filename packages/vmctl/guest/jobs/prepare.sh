@@ -7,7 +7,7 @@ wanted=$2 check=("${@:3}")
 versions=$state/agents/$1/versions
 begin "agent-$1"
 
-for folder in "$versions"/*; do [[ -f $folder/ready ]] || rm -rf "$folder"; done
+for folder in "$versions"/*; do [[ -f $folder/ready ]] || wipe "$folder"; done
 
 if [[ $wanted && -f $versions/$wanted/ready ]]; then version=$wanted; else version=$(resolve); fi
 [[ $version =~ ^[0-9A-Za-z][0-9A-Za-z.+_-]*$ ]] || give_up unavailable "$wanted"

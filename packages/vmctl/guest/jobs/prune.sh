@@ -33,7 +33,7 @@ for path in "$state"/agents/*/versions/* "$state"/node/[0-9]*; do
   if ! flock -n 9 || is_used "$name"; then continue; fi
   if [[ " $* " == *" $name "* ]]; then
     rm -f "$path/ready" "$path/bin/node"
-    rm -rf "$path"
+    wipe "$path"
     report removed "$name"
   else
     report unused "$name"

@@ -50,7 +50,7 @@ export async function runJob(driver: Driver, machine: string, job: Job): Promise
   const input = ["{", ...settings, ...["lib", ...scripts].map(guestScript), "}"].join("\n");
   let unfinished = "";
   function onOutput(chunk: Buffer, stream: string): void {
-    if (stream !== "stdout" || !onReport) return;
+    if (stream !== "stderr" || !onReport) return;
     const text = unfinished + chunk;
     const end = text.lastIndexOf("\n") + 1;
     unfinished = text.slice(end, end + 1000);
@@ -63,5 +63,5 @@ export async function runJob(driver: Driver, machine: string, job: Job): Promise
     { command, env, asRoot },
     { input, mayFail: true, timeout, onOutput },
   );
-  return { ...result, reports: reportsIn(result.stdout) };
+  return { ...result, reports: reportsIn(result.stderr) };
 }

@@ -38,7 +38,7 @@ const CODEX_BUILDS = new Map<string, () => Way>([
       variables: {},
       needs: [
         "rust",
-        ..."git build-essential pkg-config libssl-dev libcap-dev python3".split(" ").map((name) => `apt:${name}`),
+        ..."build-essential pkg-config libssl-dev libcap-dev python3".split(" ").map((name) => `apt:${name}`),
       ],
       hosts: [...GITHUB, "static.rust-lang.org", "index.crates.io", "static.crates.io"],
     }),
@@ -52,7 +52,7 @@ const CODEX_BUILDS = new Map<string, () => Way>([
         release_tag: releaseSetting("TAG", /^[a-z\d][\w.-]*$/i),
         release_asset: releaseSetting("ASSET", /^\w[\w.+-]*$/),
       },
-      needs: ["apt:git"],
+      needs: [],
       hosts: GITHUB,
     }),
   ],
@@ -87,7 +87,7 @@ export function sourceOf(typed: string): Source {
   const way = build?.() ?? wayOf(agent);
   return {
     ...way,
-    needs: [...DOWNLOADER, ...way.needs],
+    needs: [...DOWNLOADER, "apt:git", ...way.needs],
     type: build ? type : agent.name,
     command: build ? type : agent.program,
     check: agent.check,

@@ -24,7 +24,7 @@ export const furnishings = (): Record<string, string> => ({
 
 /** What a narrowed `net` lacks to reach these hosts or URLs. */
 function wordsToAllow(net: readonly string[], places: readonly string[]): string[] {
-  const list = parseHosts(net);
+  const list = parseHosts(net.filter((word) => word !== "none"));
   const words = throughMirrors(places, process.env).flatMap((place) => {
     const authority = place.replace(/^\w+:\/\/([^/]*@)?|\/.*/g, "");
     const target = parseAuthority(authority, place.startsWith("http:") ? 80 : 443);
