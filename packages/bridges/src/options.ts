@@ -29,8 +29,10 @@ export interface BridgeOptions extends Desk {
   };
   network: {
     isNarrowed: boolean;
-    /** Whether a server inside listens on the host's own loopback, so that nothing needs carrying in. */
+    /** Whether a server inside listens on the host's own loopback, where nothing can stand in between. */
     sharesLoopback: boolean;
+    /** Lets the host's programs connect to such a server. Resolves to the way to stop. */
+    admit?(port: number): Promise<() => void>;
     /** Ports that are carried in already, under the same number. */
     published?: readonly number[];
     /** Connects to a port of the loopback inside. */

@@ -56,8 +56,8 @@ export async function serveChannel(session: Session, address: Address): Promise<
     const request = parseRequest((await reader.line()) ?? "");
     if (!request) throw new Failure("", t`the request is malformed or too long`);
     const { verb, subject, size } = request;
-    const handler = await handlerFor(verb);
     if (size > LARGEST_BODY) throw new Failure("", t`that is more than ${LARGEST_BODY / 2 ** 20} MiB`);
+    const handler = await handlerFor(verb);
     if (bytesHeld + size > MOST_BYTES) throw new Failure("", t`too many requests are under way`);
     bytesHeld += size;
     try {

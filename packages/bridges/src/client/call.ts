@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { connect } from "node:net";
+import { connect, type Socket } from "node:net";
 import type { Readable } from "node:stream";
+import { setTimeout as pause } from "node:timers/promises";
 import { CHANNEL_VARIABLE, LARGEST_BODY, Reader, type Reply, send, type Verb } from "../channel/messages.ts";
 
 /** Agents start their tool servers with few variables, so an ancestor may have to say where the channel is. */
@@ -17,12 +19,27 @@ function inheritedChannel(pid: number): string | undefined {
   }
 }
 
+/** A guest's end of the channel may appear only after its command has started. */
+async function reach(path: string, triesLeft = 50): Promise<Socket> {
+  const socket = connect(path);
+  try {
+    await once(socket, "connect");
+    return socket;
+  } catch (error) {
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    const mayPass = ["ENOENT", "ECONNREFUSED", "EAGAIN"].includes(code);
+    if (!mayPass || triesLeft === 0) throw new Error(`the host cannot be reached: ${message}`);
+    await pause(100);
+    return reach(path, triesLeft - 1);
+  }
+}
+
 /** Asks the host, and resolves to the body of its reply. */
 export async function call(verb: Verb, subject = "", body: Buffer = Buffer.alloc(0)): Promise<Buffer> {
   const path = process.env[CHANNEL_VARIABLE] ?? inheritedChannel(process.ppid);
   if (!path) throw new Error(`${CHANNEL_VARIABLE} is not set, so the host cannot be reached`);
   let cause = "it hung up";
-  const socket = connect(path).on("error", (error) => {
+  const socket = (await reach(path)).on("error", (error) => {
     cause = error.message;
   });
   const reader = new Reader(socket);

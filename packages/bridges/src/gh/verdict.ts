@@ -1,6 +1,7 @@
 import { t } from "@paddock/cli";
 import type { CredentialUse } from "@paddock/proxy";
 import type { Question } from "../approval/question.ts";
+import { judgeGit } from "./git-requests.ts";
 import { readOperations } from "./graphql.ts";
 
 export type Verdict = "pass" | { refuse: string } | { ask: Question };
@@ -20,7 +21,6 @@ const REVEALING = paths(
 const MINTING = paths(`${OWNER}/(keys|gpg_keys|ssh_signing_keys)`);
 const SECRET_FIELDS = ["tempCloneToken"];
 const OVERRIDES = ["x-http-method-override", "x-http-method", "x-method-override"];
-const GIT = /^\/([^/]+\/[^/]+)\/(info\/refs|git-upload-pack|git-receive-pack|info\/lfs\/.+)$/;
 const MOST_MUTATIONS_SHOWN = 300;
 
 /** Paths are compared as a server may read them: decoded, in any case, and with slashes doubled. */
@@ -38,36 +38,14 @@ function apiPath(host: string, url: URL): string | undefined {
 /** A push or an upload can be of any size, so it is judged by its address. */
 export function needsBody(host: string, { url, headers }: Use): boolean {
   const path = apiPath(host, url);
-  if (path === undefined) return url.pathname.endsWith("/info/lfs/objects/batch");
-  return (
-    path === "/graphql" || (/json/.test(String(headers["content-type"])) && Number(headers["content-length"]) < 2 ** 20)
-  );
+  const isSmall = Number(headers["content-length"]) < 2 ** 20 && !headers["content-encoding"];
+  if (path === undefined) return isSmall && /\/(git-receive-pack|info\/lfs\/objects\/batch)$/.test(url.pathname);
+  return path === "/graphql" || (isSmall && /json/.test(String(headers["content-type"])));
 }
 
 const credential = (): Verdict => ({
   refuse: t`that would reveal or make a credential, which the gh bridge never allows`,
 });
-
-function judgeGit(host: string, { method, url, body }: CredentialUse): Verdict {
-  const [, repository, service = ""] = GIT.exec(plainPath(url) ?? "") ?? [];
-  // Other pages of the site would take the token as a login.
-  if (!repository || /^(login|settings|session)\b/.test(repository))
-    return { refuse: t`the gh bridge serves only the API and git` };
-  const isDownload =
-    /^\s*\{\s*"operation"\s*:\s*"download"/.test(body.toString()) && !/upload|\\/.test(body.toString());
-  const onlyReads =
-    ["git-upload-pack", "info/lfs/locks/verify"].includes(service) ||
-    (service === "info/lfs/objects/batch" && isDownload);
-  if (method === "GET" || method === "HEAD" || (method === "POST" && onlyReads)) return "pass";
-  const name = repository.replace(/\.git$/, "");
-  return {
-    ask: {
-      title: t`Push to this repository on ${host}, as you?`,
-      text: name,
-      scope: { key: `push ${name}`, what: t`pushes to it` },
-    },
-  };
-}
 
 function judgeGraphql(host: string, { url, headers, body }: CredentialUse): Verdict {
   // The server would let a query in the address, or a form's field, stand in for the one that is read here.
@@ -91,7 +69,7 @@ export function judge(host: string, use: CredentialUse): Verdict {
     return { refuse: t`the gh bridge does not let a request override its method` };
   }
   const path = apiPath(host, url);
-  if (path === undefined) return judgeGit(host, use);
+  if (path === undefined) return judgeGit(host, plainPath(url) ?? "", use);
   if (/^\/graphql\b/.test(path)) return judgeGraphql(host, use);
   const onlyReads = method === "GET" || method === "HEAD";
   if (REVEALING.test(path) || (!onlyReads && MINTING.test(path))) return credential();

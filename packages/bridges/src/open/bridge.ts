@@ -5,7 +5,7 @@ import type { Handler } from "../channel/serve.ts";
 import { rateLimit } from "../rate.ts";
 import type { Session } from "../session.ts";
 import { type Callback, callbackOf, isLoopback, webAddress } from "./address.ts";
-import { carryCallback } from "./callback.ts";
+import { awaitCallback } from "./callback.ts";
 import { openerOf, openOnHost } from "./host-browser.ts";
 
 const MOST_A_MINUTE = 10;
@@ -23,7 +23,7 @@ function questionFor(url: URL, callback: Callback | undefined, isNarrowed: boole
 
 export function openBridge(session: Session): { open: Handler } {
   const { options } = session;
-  const { isNarrowed, sharesLoopback, published = [] } = options.network;
+  const { isNarrowed, published = [] } = options.network;
   // Any site can redirect, so under a narrowed network even a listed one could carry data anywhere.
   const listed = parseHosts(isNarrowed ? [] : (options.settings?.open?.domains ?? []));
   const spend = rateLimit(MOST_A_MINUTE);
@@ -37,9 +37,9 @@ export function openBridge(session: Session): { open: Handler } {
       const [target, callback] = [parseTarget(url.origin), callbackOf(url)];
       if (!target || !ruleFor(listed, target)) await session.insist(questionFor(url, callback, isNarrowed), call);
       spend();
-      if (callback && !sharesLoopback && !published.includes(callback.port)) {
+      if (callback && !published.includes(callback.port)) {
         logins.get(callback.port)?.();
-        logins.set(callback.port, await carryCallback(session, callback));
+        logins.set(callback.port, await awaitCallback(session, callback));
       }
       await openOnHost(options, opener, url.href);
       return undefined;

@@ -38,14 +38,12 @@ function say(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8", connection: "close" }).end(`${text}\n`);
 }
 
-/** Listens on the host for one redirect, and hands it to the same port inside. Returns the way to stop sooner. */
-export async function carryCallback(session: Session, { url, port, state }: Callback): Promise<() => unknown> {
+/** Listens on the host for one redirect, and hands it to the same port inside. Returns the way to stop. */
+async function carryCallback(session: Session, { url, port, state }: Callback): Promise<() => unknown> {
   const listeners: { close(): unknown }[] = [];
   let isSpent = false;
-  const timer = setTimeout(() => stop(), LOGIN_MS).unref();
   function stop(): void {
     isSpent = true;
-    clearTimeout(timer);
     for (const listener of listeners) listener.close();
   }
 
@@ -76,4 +74,13 @@ export async function carryCallback(session: Session, { url, port, state }: Call
     }
   }
   return stop;
+}
+
+/** Lets a login's redirect reach the sandbox for a time. Returns the way to stop sooner. */
+export async function awaitCallback(session: Session, callback: Callback): Promise<() => unknown> {
+  const { network } = session.options;
+  const stop = await (network.sharesLoopback ? network.admit?.(callback.port) : carryCallback(session, callback));
+  const once = session.atEnd(() => stop?.());
+  setTimeout(once, LOGIN_MS).unref();
+  return once;
 }

@@ -22,37 +22,43 @@ function rulesFor(policy: Policy, { shimFolder, folder, files, sockets }: Bridge
   ];
 }
 
-function networkOf({ request, policy, tier }: Run, inside: Promise<Inside>): BridgeOptions["network"] {
+/** `inside` is there before the command is, and so before any request. */
+function networkOf({ request, policy, tier }: Run, inside: () => Inside): BridgeOptions["network"] {
   const isNarrowed = request.net !== "open";
+  const ports = request.ports.flatMap((list) => list.split(",")).map((pair) => pair.split(":").map(Number));
   return {
     isNarrowed,
-    sharesLoopback: !isNarrowed || tier.name !== "namespaces",
-    // Those of the form HOST_PORT:PORT do not arrive under their own number.
-    published: request.ports.flatMap((list) => list.split(",")).map(Number),
-    connect: async (port) => (await inside).connect(port),
+    get sharesLoopback() {
+      return inside().sharesLoopback;
+    },
+    admit: (port) => inside().publish(port),
+    published: ports.flatMap(([hostPort = 0, port = hostPort]) => (port === hostPort ? port : [])),
+    async connect(port) {
+      // Seatbelt cannot tell whose server has a port, but lets a narrowed run listen on no others.
+      const isUnknown = isNarrowed && tier.name === "seatbelt" && !ports.some((pair) => pair.at(-1) === port);
+      if (isUnknown) throw new Error(`port ${port} is not named by --port`);
+      return inside().connect(port);
+    },
     reach: async () => (await import("../network/reach.ts")).reachOf(request, policy.env),
   };
 }
 
 /** Gives a run its channel to the host, and all that the allowed bridges need inside. */
 export const withBridges: Attachment = async (run, next) => {
-  const { policy, request, host } = run;
+  const { policy, request, place } = run;
   const allowed = readAllowed(request.bridges, request.bridgeSettings);
   if (request.isLockdown || allowed.bridges.size + allowed.services.size === 0) return next(run);
-  let keep: (inside: Inside) => void = () => {};
-  const inside = new Promise<Inside>((resolve) => {
-    keep = resolve;
-  });
+  let inside: Inside;
   const writable = policy.rules.filter(({ access }) => access === "write").map(({ path }) => path);
   const bridges = await startBridges({
-    who: `${basename(request.command[0] ?? "")} in ${policy.env.CONFINE ?? policy.cwd}`,
+    who: `${basename(request.command[0] ?? "")} in ${place.folder}`,
     allowed,
     settings: request.bridgeSettings,
     writable,
-    gitDir: allowed.bridges.has("ssh") ? findRepository(request.dir ?? host.cwd)?.gitDir : undefined,
+    gitDir: allowed.bridges.has("ssh") ? findRepository(place.source)?.gitDir : undefined,
     tell: notice,
     inside: { node: process.execPath, env: policy.env },
-    network: networkOf(run, inside),
+    network: networkOf(run, () => inside),
   });
   // What -e names is the user's last word, but a bridge only adds to these.
   const isNamed = (name: string) =>
@@ -68,7 +74,7 @@ export const withBridges: Attachment = async (run, next) => {
       },
       servicePorts: [...(run.servicePorts ?? []), ...bridges.hostPorts],
       credentials: [...(run.credentials ?? []), ...bridges.credentials],
-      beforeStart: [...(run.beforeStart ?? []), keep],
+      beforeStart: [...(run.beforeStart ?? []), (opened) => (inside = opened)],
     });
   } finally {
     await bridges.close();
