@@ -106,7 +106,7 @@ export function commandContract(machine): void {
   machine.test("ssh heeds none of the user's settings, forwards no agent, and knows the host key", async () => {
     const { world, name, driver } = machine;
     world.home.write({ ".ssh/config": "Host *\n  ProxyCommand false\n  ForwardAgent yes\n" });
-    const argv = driver.argv("ssh", [name, [], ['echo "$(id -un) ${SSH_AUTH_SOCK:-alone}"']]);
+    const argv = driver.argv("ssh", [name, [], ['echo "$(id -un) $(printenv SSH_AUTH_SOCK || echo alone)"']]);
     expect((await world.run("ssh-agent", ...argv)).stdout).toBe("ubuntu alone");
 
     const pinned = join(

@@ -39,7 +39,12 @@ export function lifeContract(machine): void {
   machine.test(
     "restore brings back the guest's files, with its shares and the right time, and leaves the host's",
     async () => {
+      if (machine.refuses.includes("running save")) {
+        await expect(act("save", machine.name, "good")).rejects.toThrow(/cannot save a running/);
+        await act("stop", machine.name);
+      }
       await act("save", machine.name, "good");
+      await act("start", machine.spec);
       await machine.sh("echo second > kept; echo later > proj/later");
       await expect(act("restore", machine.spec, "typo")).rejects.toThrow(/typo: /);
       expect(await read("kept")).toEqual(["second"]);
@@ -81,12 +86,10 @@ export function lifeContract(machine): void {
 
   machine.test("a new machine starts from a captured image, which stays while it is in use", async () => {
     await act("stop", machine.name);
-    if (machine.refuses.includes("capture"))
-      return expect(act("capture", machine.name, "built")).rejects.toThrow(/cannot/);
     const image = await act("capture", machine.name, "built");
     const copy = `${machine.name}-copy`;
     await act("create", { ...machine.spec, name: copy, image });
-    expect((await machine.driver.sh(copy, 'cat kept; ls -A proj; echo "${http_proxy-direct}"')).stdout).toBe(
+    expect((await machine.driver.sh(copy, "cat kept; ls -A proj; printenv http_proxy || echo direct")).stdout).toBe(
       "third\ndirect",
     );
     expect(await act("images")).toContainEqual({ image, isInUse: true });

@@ -16,8 +16,11 @@ export interface GuestSetUp {
   more?: Settings;
 }
 
-/** Every command shares one connection, and sshd allows only ten on it. */
-export const SSHD_SETTINGS = { path: "/etc/ssh/sshd_config.d/10-vmctl.conf", content: "MaxSessions 1000\n" };
+/** All commands share a connection, on which sshd would allow ten. A forward listens where its rule says. */
+export const SSHD_SETTINGS = {
+  path: "/etc/ssh/sshd_config.d/10-vmctl.conf",
+  content: "MaxSessions 1000\nGatewayPorts clientspecified\n",
+};
 
 const isSettings = (value: unknown): value is Settings =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -27,7 +30,8 @@ const listOf = (value: unknown): unknown[] => (value === undefined || value === 
 function merged(ours: unknown, theirs: unknown, path: string): unknown {
   if (theirs === undefined || theirs === null) return ours ?? theirs;
   if (ours === undefined || isDeepStrictEqual(ours, theirs)) return theirs;
-  if (Array.isArray(ours) && !isSettings(theirs)) return [...ours, ...listOf(theirs)];
+  if (typeof ours === "number" && `${ours}` === theirs) return ours;
+  if (Array.isArray(ours) && (Array.isArray(theirs) || typeof theirs === "string")) return [...ours, ...listOf(theirs)];
   if (!isSettings(ours) || !isSettings(theirs)) {
     throw new Failure(path, t`vmctl needs its own value here to reach the machine`, t`remove this setting`);
   }
@@ -62,10 +66,15 @@ export function cloudConfig(setUp: GuestSetUp, theirs: Settings): Settings {
   return { ...usual, ...all, users: users(setUp, theirs) };
 }
 
-/** The text of the user data. JSON is YAML, and leaves no doubt about words such as `no` and `0644`. */
-export function userData(setUp: GuestSetUp, theirs: Settings): string {
-  const json = JSON.stringify(cloudConfig(setUp, theirs), undefined, 2);
+/** JSON is YAML, and leaves no doubt about words such as `no` and `0644`. */
+function textOf(settings: unknown): string {
+  const json = JSON.stringify(settings, undefined, 2);
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   // YAML refuses these characters, or takes them for the end of a line.
   return `#cloud-config\n${json.replace(/[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g, escaped)}\n`;
 }
+
+export const userData = (setUp: GuestSetUp, theirs: Settings): string => textOf(cloudConfig(setUp, theirs));
+
+/** For a driver whose own tools make the guest's user. */
+export const userDataWith = (ours: Settings, theirs: Settings): string => textOf(merged(ours, theirs, "cloud-init"));

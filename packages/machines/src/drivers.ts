@@ -1,17 +1,15 @@
-import { Failure, t } from "@paddock/cli";
 import type { Driver, DriverName, DriverOptions } from "./driver.ts";
 import { findProgram } from "./programs.ts";
 
-const LOADERS: Partial<Record<DriverName, () => Promise<(options: DriverOptions) => Driver>>> = {
+const LOADERS: Record<DriverName, () => Promise<(options: DriverOptions) => Driver>> = {
+  multipass: async () => (await import("./multipass/driver.ts")).multipassDriver,
   podman: async () => (await import("./podman/driver.ts")).podmanDriver,
   qemu: async () => (await import("./qemu/driver.ts")).qemuDriver,
 };
 
 /** Loads a driver's code, and that of no other. */
 export async function driverNamed(name: DriverName, options: DriverOptions = {}): Promise<Driver> {
-  const load = LOADERS[name];
-  if (!load) throw new Failure(name, t`no such driver`);
-  return (await load())(options);
+  return (await LOADERS[name]())(options);
 }
 
 /** For a new machine whose config names no driver. One that exists keeps the driver in its record. */

@@ -10,7 +10,8 @@ export interface KeyPair {
   publicKey: string;
 }
 
-async function keyAt(path: string): Promise<KeyPair> {
+/** The key at a path, which is made if there is none. */
+export async function keyAt(path: string): Promise<KeyPair> {
   if (!existsSync(path)) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const scratch = mkdtempSync(join(dirname(path), ".new-key-"));

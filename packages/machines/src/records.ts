@@ -118,6 +118,12 @@ export function finishedRecord<Details>(driver: DriverName, name: string): Machi
   throw new Failure(name, problem, t`make it with \`vmctl create ${name}\``);
 }
 
+export const notRunning = (name: string): Failure =>
+  new Failure(name, t`the machine is not running`, t`start it with \`vmctl start ${name}\``);
+
+/** Ten letters and digits that nothing else has. */
+export const newId = (): string => Math.random().toString(36).slice(2, 12).padEnd(10, "0");
+
 /** A machine's state, from its record and from whether it runs. */
 export function stateOf(record: MachineRecord | undefined, isRunning: boolean): State {
   if (!record) return { status: "absent", isOurs: true, resources: {}, shares: [], saves: [] };

@@ -15,6 +15,8 @@ export interface SshTarget {
   key: string;
   knownHosts: string;
   control: string;
+  /** More options for the kept connection, such as a forward that commands rely on. */
+  keptOptions?: string[];
 }
 
 export const sshTarget = (name: string, key: string, route: SshRoute): SshTarget => ({
@@ -75,7 +77,7 @@ export function execArguments(
   // Without -q, ssh ends each session on a terminal with a line of its own.
   const terminal = hasTerminal ? ["-tt", "-q"] : ["-T"];
   const line = shellLine(["exec", ...(asRoot ? ["sudo", "-n", "-H", "--"] : []), ...words]);
-  return sshArguments(target, [...kept, ...terminal], [line]);
+  return sshArguments(target, [...kept, ...(target.keptOptions ?? []), ...terminal], [line]);
 }
 
 /** `Driver.exec` for a machine that ssh reaches. */

@@ -1,6 +1,6 @@
 import { Failure, t } from "@paddock/cli";
 import type { Driver, DriverOptions } from "../driver.ts";
-import { recordOf, stateOf, withMachineLock } from "../records.ts";
+import { notRunning, recordOf, stateOf, withMachineLock } from "../records.ts";
 import { sshArguments, sshTarget } from "../ssh.ts";
 import { sshdArguments } from "./arguments.ts";
 import { execInContainer } from "./guest.ts";
@@ -23,7 +23,7 @@ const end = (name: string, how: "stop" | "destroy"): Promise<void> =>
 async function runningMachine(name: string): Promise<Machine> {
   const machine = openMachine(name);
   const init = livingProcess(name, "init");
-  if (!init) throw new Failure(name, t`the machine is not running`, t`start it with \`vmctl start ${name}\``);
+  if (!init) throw notRunning(name);
   if (machine.details.variables.http_proxy) await (await import("./network.ts")).reviveNetwork(name, init);
   return machine;
 }

@@ -2,7 +2,7 @@ import { Failure, t } from "@paddock/cli";
 import type { DriverOptions, Spec, Watcher } from "../driver.ts";
 import { USUAL_IDS, userScript } from "../guest-user.ts";
 import { hostKey, ownKey } from "../keys.ts";
-import { machinePath, recordOf, removeRecord, writePrivately, writeRecord } from "../records.ts";
+import { machinePath, newId, recordOf, removeRecord, writePrivately, writeRecord } from "../records.ts";
 import { isSourceThere } from "../share-list.ts";
 import { fitContainer, initOf, removeContainer } from "./container.ts";
 import { runScript } from "./guest.ts";
@@ -81,7 +81,7 @@ export async function create(spec: Spec, options: DriverOptions, watcher: Watche
   if (earlier) await destroy(earlier);
   const image = await obtainImage(spec.image, watcher);
   const key = await ownKey(options);
-  const details = { id: Math.random().toString(36).slice(2).padEnd(10, "0"), key: key.path, image, variables: {} };
+  const details = { id: newId(), key: key.path, image, variables: {} };
   const machine: Machine = { name, driver: "podman", isFinished: false, resources: {}, shares: [], saves: [], details };
   writeRecord(machine);
   watcher.step(t`making the container ${name}`);
