@@ -1,10 +1,10 @@
 export type * from "./driver.ts";
 export * from "./drivers.ts";
 export * from "./guest-command.ts";
-export { keep, reviveKeeper } from "./keeper/client.ts";
-export { readDuties } from "./keeper/duties.ts";
-export { reachOf } from "./keeper/guest-proxy.ts";
-export { hasEnded, isHeld, pause } from "./keeper/holder.ts";
+export * from "./keeper/client.ts";
+export * from "./keeper/duties.ts";
+export * from "./keeper/guest-proxy.ts";
+export * from "./keeper/holder.ts";
 export * from "./keys.ts";
 export * from "./programs.ts";
 export * from "./records.ts";
