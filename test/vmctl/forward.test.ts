@@ -106,7 +106,7 @@ describe.skipIf(lacksContainers())("port forwarding", { timeout: 300_000 }, () =
 
     await vmctl("stop", "box");
     await statesBecome("waiting", "waiting");
-    await vmctl("start", "box");
+    expect((await vmctl("start", "box")).stderr).not.toContain("failed");
     await statesBecome("open", "open");
     expect([await heardInGuest(7004), (await status()).pid]).toEqual(["hello", pid]);
     await vmctl("down", "--force");

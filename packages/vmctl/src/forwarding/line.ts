@@ -7,6 +7,10 @@ import type { TunnelState } from "./state.ts";
 import { openTunnels, type Tunnel } from "./tunnel.ts";
 
 const LONGEST_REST_MS = 15_000;
+/** Some drivers run a program to tell whether a VM runs. */
+const WAITING_MS = 3000;
+/** A restored guest holds its ports for the old connection for a few seconds. */
+const FORGIVEN = 4;
 
 /** SOCKS is served by the machine's own proxy and not by ssh, which would lead past `net` and onto the host's loopback. */
 async function tunnelFor({ spec: { name, net } }: Machine, rule: ForwardRule): Promise<Tunnel> {
@@ -22,6 +26,7 @@ export class Line {
   #attempt: AbortController | undefined;
   #failures = 0;
   #dueAt = 0;
+  #hasWorked = false;
 
   constructor(
     vm: string,
@@ -37,7 +42,7 @@ export class Line {
 
   /** Has a line that is down start afresh. */
   hurry(): void {
-    if (this.#attempt) return;
+    if (this.shown.state === "open") return;
     [this.#failures, this.#dueAt] = [0, 0];
     this.shown = { ...this.shown, state: "opening", problem: undefined };
   }
@@ -49,13 +54,15 @@ export class Line {
   }
 
   wait(): void {
-    this.#failures = 0;
+    if (!this.isDue) return;
+    [this.#failures, this.#dueAt] = [0, performance.now() + WAITING_MS];
     this.show("waiting");
   }
 
   fail(problem: string): void {
     this.#dueAt = performance.now() + Math.min(LONGEST_REST_MS, 500 * 2 ** this.#failures++);
-    this.show("failed", problem);
+    if (this.#hasWorked && this.#failures <= FORGIVEN) this.show("opening");
+    else this.show("failed", problem);
   }
 
   /** Resolves once it is open or has failed. */
@@ -69,9 +76,14 @@ export class Line {
     try {
       if (this.shown.state === "waiting") this.show("opening");
       const { ended } = await openTunnels(machine, [await tunnelFor(machine, this.rule)], signal);
-      this.#failures = 0;
+      const openedAt = performance.now();
+      this.#hasWorked = true;
       this.show("open");
-      ended.then(onEnd);
+      ended.then((problem) => {
+        // A guest that drops every connection at once is not tried at full speed.
+        if (performance.now() - openedAt > LONGEST_REST_MS) this.#failures = 0;
+        onEnd(problem);
+      });
     } catch (error) {
       onEnd(toFailure(error).problem);
     }
