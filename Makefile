@@ -7,8 +7,9 @@ PNPM_INSTALL := npm_config_global=false npx --yes pnpm@10 install --frozen-lockf
 BIN := node_modules/.bin
 INSTALLED := node_modules/.installed
 AGENTS := node_modules/.installed-agents
+MORE_AGENTS := $(CURDIR)/test/agents/more/node_modules
 
-.PHONY: build demo test test-kernels unit check format bench dist install uninstall clean
+.PHONY: build demo test test-agents test-kernels unit check format bench dist install uninstall clean
 
 build: $(INSTALLED)
 	$(BIN)/tsx scripts/build.ts
@@ -27,8 +28,23 @@ demo: build
 test: build $(AGENTS)
 	$(BIN)/vitest run --configLoader native $(ARGS)
 
+# Some of these agents need Node 22.19.
+$(MORE_AGENTS)/.installed: test/agents/more/package.json
+	node -e 'process.exit(parseFloat(process.versions.node) >= 23 ? 0 : 1)' || test -x $(MORE_AGENTS)/.node/bin/node || \
+		micromamba create -y -q -p $(MORE_AGENTS)/.node -c conda-forge 'nodejs=22.*'
+	cd test/agents/more && PATH="$(MORE_AGENTS)/.node/bin:$$PATH" npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+	cd $(MORE_AGENTS)/opencode-ai && node postinstall.mjs
+	@touch $@
+
+test-agents: build $(AGENTS) $(MORE_AGENTS)/.installed
+	$(BIN)/vitest run --configLoader native --config test/agents/vitest.config.mjs $(ARGS)
+
 test-kernels: build
 	$(BIN)/tsx test/kernels/run.ts $(ARGS)
+
+test-vm: build
+	$(BIN)/tsx --eval 'require("./test/fixtures/guest-image.ts").guestImage()'
+	sh test/vm/isolated.sh $(BIN)/vitest run --configLoader native test/vm $(ARGS)
 
 unit: build
 	$(BIN)/vitest run --configLoader native --project unit $(ARGS)
@@ -53,4 +69,4 @@ uninstall:
 	sh scripts/uninstall.sh "$(DESTDIR)$(PREFIX)"
 
 clean:
-	rm -rf dist packages/*/dist node_modules packages/*/node_modules test/agents/node_modules
+	rm -rf dist packages/*/dist node_modules packages/*/node_modules test/agents/node_modules $(MORE_AGENTS)

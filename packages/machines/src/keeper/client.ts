@@ -40,14 +40,14 @@ async function tell(name: string, order: Order): Promise<void> {
 }
 
 /** Starts the machine's keeper if need be, and returns once the duties are in force. One that is left out stays. */
-export function keep(name: string, duties: Duties): Promise<void> {
+export function keep(name: string, duties: Duties, hangUp = false): Promise<void> {
   writeDuties(name, { ...readDuties(name), ...duties });
-  return tell(name, { upstream: duties.net && upstreamSettings() });
+  return tell(name, { upstream: duties.net && upstreamSettings(), hangUp });
 }
 
-/** Starts the keeper of a running machine again, if it has died. */
+/** Starts the keeper of a running machine again, if it has died. Meanwhile, whoever uses a share waits. */
 export async function reviveKeeper(name: string): Promise<void> {
-  if (!isHeld(lockOf(name)) && readDuties(name)) await tell(name, {});
+  if (!isHeld(lockOf(name)) && readDuties(name)) await tell(name, { isRollCall: true });
 }
 
 export async function stopKeeper(name: string): Promise<void> {

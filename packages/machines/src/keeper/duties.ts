@@ -15,6 +15,10 @@ export interface Duties {
 export interface Order {
   /** The caller's proxy settings, which may hold a login and so are never stored. */
   upstream?: Record<string, string | undefined> | undefined;
+  /** The guest's ssh sessions are from before a restore. They would hold on to the ports that they forwarded. */
+  hangUp?: boolean;
+  /** Is answered at once, whatever state the guest is in. */
+  isRollCall?: boolean;
   shouldEnd?: boolean;
 }
 

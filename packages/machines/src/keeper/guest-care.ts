@@ -1,20 +1,13 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Failure } from "@paddock/cli";
-import type { GuestCommand, Invocation, Share } from "../driver.ts";
+import type { Share } from "../driver.ts";
 import { hostIds } from "../guest-user.ts";
 import { errorReply, parseRequest } from "../shares/fuse.ts";
 import { numberOf } from "../shares/number.ts";
 import { type FileServer, serveShare } from "../shares/server.ts";
 import { GuestLink } from "./guest-link.ts";
+import type { Line } from "./line.ts";
 
 const CLOCK_TOLERANCE_MS = 500;
-
-function helperCommand(): GuestCommand {
-  const script = readFileSync(join(__dirname, "guest-helper.py"), "utf8");
-  const command = ["python3", "-ISc", 'import os; exec(os.environ.pop("VMCTL_HELPER"))'];
-  return { command, env: { VMCTL_HELPER: script }, cwd: "/", asRoot: true };
-}
 
 /** A step keeps its meaning however late it arrives, which a time of day would not. */
 async function setClock(link: GuestLink): Promise<void> {
@@ -35,7 +28,7 @@ export class GuestCare {
   private shares: Share[] = [];
   private link: GuestLink | undefined;
 
-  constructor(private readonly exec: (command: GuestCommand) => Promise<Invocation>) {}
+  constructor(private readonly openLine: () => Promise<Line>) {}
 
   /** A share that is left out is closed to the guest at once, whatever the guest does. */
   serve(shares: Share[]): void {
@@ -55,9 +48,10 @@ export class GuestCare {
     }
   }
 
-  /** Sets the clock, and has the guest mount what is served. */
-  async arrange(): Promise<void> {
+  /** Sets the clock, and has the guest mount what is served. With `hangUp` it first ends its ssh sessions. */
+  async arrange(hangUp = false): Promise<void> {
     const link = this.link?.isOpen ? this.link : await this.connect();
+    if (hangUp) await link.ask({ hangUp });
     await setClock(link);
     const shares = this.shares.map((share) => ({ ...share, source: undefined, number: numberOf(share) }));
     const { target, problem } = await link.ask({ shares });
@@ -74,7 +68,7 @@ export class GuestCare {
   }
 
   private async connect(): Promise<GuestLink> {
-    const link: GuestLink = new GuestLink(await this.exec(helperCommand()), (channel, request) => {
+    const link: GuestLink = new GuestLink(await this.openLine(), (channel, request) => {
       const server = this.servers.get(channel);
       if (server) server.handle(request);
       else link.send(channel, errorReply(parseRequest(request).unique));

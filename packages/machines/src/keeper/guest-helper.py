@@ -1,11 +1,13 @@
 # Runs as root in a guest. It holds the shares' FUSE devices, relays their messages to the keeper on the host, and
-# moves the clock. It outlives its connection, so a share outlives a restore. Each new run of this script hands its
-# own streams to the helper that is there, or starts one. Nothing here is trusted by the host.
+# moves the clock. It outlives its connection, so a share outlives a restore. Nothing here is trusted by the host.
+# Given a serial port, it talks through that. Otherwise each run of this script hands its own streams to the helper.
 #
 # A frame is a length, a channel and that many bytes. Channel 0 carries JSON, and each other one a share.
-import _socket, os
+import _socket, os, sys
 
 ADDRESS = "/run/vmctl/helper-1"
+# A port's stream has no beginning. So a keeper first sends this with 16 bytes of its own, and gets both back.
+NEW_KEEPER = b"\xff\xff\xff\xffvmctl-keeper"
 USER = "ubuntu"
 NO_REPLY = (2, 36, 42)
 MS_RDONLY, MS_NOSUID, MS_NODEV, MS_BIND, MNT_DETACH = 1, 2, 4, 4096, 2
@@ -19,34 +21,48 @@ def frame(channel, data):
     return len(data).to_bytes(4, "little") + channel.to_bytes(4, "little") + data
 
 
+def end_ssh_sessions():
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            with open(f"/proc/{pid}/cmdline", "rb", 0) as title:
+                if title.read(64).startswith((f"sshd: {USER}".encode(), f"sshd-session: {USER}".encode())):
+                    os.kill(int(pid), 15)
+        except OSError:
+            pass
+
+
 class Mount:
     def __init__(self, fd, target):
         self.fd, self.target, self.unanswered = fd, target, {}
 
 
 class Helper:
-    def __init__(self, listener):
+    def __init__(self, listener, port):
         self.listener, self.user = listener, pwd.getpwnam(USER)
         self.libc = ctypes.CDLL(None, use_errno=True)
         self.mounts, self.link = {}, None
         self.chores, self.mounting = [], _thread.allocate_lock()
         self.woken, self.waker = os.pipe()
         self.buffer = bytearray(260 * 1024)
+        self.port = port and os.open(port, os.O_RDWR | os.O_NONBLOCK)
+        self.input = self.output = self.port
 
     def run(self):
         while True:
             poll, devices = select.poll(), {}
             for fd in (self.listener.fileno(), self.woken):
                 poll.register(fd, select.POLLIN)
+            if self.link or self.port:
+                poll.register(self.input, select.POLLIN)
             if self.link:
                 devices = {mount.fd: channel for channel, mount in list(self.mounts.items())}
-                for fd in (self.input, *devices):
+                for fd in devices:
                     poll.register(fd, select.POLLIN)
                 if self.outgoing:
-                    poll.register(self.output, select.POLLOUT)
+                    poll.register(self.output, select.POLLOUT | (select.POLLIN if self.port else 0))
             ready = dict(poll.poll())
             try:
-                if self.link and self.input in ready:
+                if ready.get(self.input, 0) & ~select.POLLOUT:
                     self.receive()
                 for fd in devices.keys() & ready.keys():
                     self.relay(devices[fd])
@@ -54,7 +70,7 @@ class Helper:
                     os.read(self.woken, 4096)
                     while self.chores:
                         self.chores.pop(0)()
-                if self.link and self.outgoing:
+                while self.link and self.outgoing:
                     del self.outgoing[: os.write(self.output, self.outgoing)]
             except BlockingIOError:
                 pass
@@ -69,19 +85,25 @@ class Helper:
         if not passed:
             return link.close()
         self.detach()
-        self.link, self.input, self.output = link, number(passed[0][2], 0), number(passed[0][2], 4)
+        self.input, self.output = number(passed[0][2], 0), number(passed[0][2], 4)
         for fd in (self.input, self.output):
             os.set_blocking(fd, False)
-        self.incoming, self.outgoing = bytearray(), bytearray()
+        self.greet(link, b"")
+
+    def greet(self, link, echo):
+        self.link, self.incoming, self.outgoing = link, bytearray(), bytearray(echo)
         self.say(link, {"uid": self.user.pw_uid, "gid": self.user.pw_gid})
         for mount in list(self.mounts.values()):
             self.outgoing += b"".join(mount.unanswered.values())
 
     def detach(self):
-        if self.link:
+        if self.port:
+            time.sleep(0.05)  # While the host is away, a port is always ready.
+        elif self.link:
             self.link.close()
             os.close(self.input)
             os.close(self.output)
+            self.input = self.output = None
         self.link = None
 
     def say(self, link, message):
@@ -101,10 +123,23 @@ class Helper:
                 mount.unanswered[request[8:16]] = framed
 
     def receive(self):
-        data, incoming = os.read(self.input, 256 * 1024), self.incoming
-        if not data:
-            raise EOFError
-        incoming += data
+        while True:
+            try:
+                data = os.read(self.input, 65536)
+            except BlockingIOError:
+                return
+            if not data:
+                raise EOFError
+            if self.port and len(data) == 32 and data.startswith(NEW_KEEPER):
+                self.greet(object(), data)
+            elif self.link:
+                self.incoming += data
+                self.deliver(self.incoming)
+            # An answer to a read comes in many pieces, and after the last there is seldom more.
+            if not self.link or not self.incoming:
+                return
+
+    def deliver(self, incoming):
         while len(incoming) >= 8 and len(incoming) >= 8 + number(incoming, 0):
             end, channel = 8 + number(incoming, 0), number(incoming, 4)
             message, mount = bytes(incoming[8:end]), self.mounts.get(channel)
@@ -122,6 +157,8 @@ class Helper:
         if "shares" in order:
             # Mounting looks into shares, which this thread must go on serving.
             return _thread.start_new_thread(self.arrange, (self.link, order))
+        if "hangUp" in order:
+            end_ssh_sessions()
         if "step" in order:
             time.clock_settime(time.CLOCK_REALTIME, time.time() + order["step"] / 1000)
         self.say(self.link, {"id": order["id"], "time": time.time() * 1000})
@@ -191,7 +228,7 @@ class Helper:
                 self.call_mount(b"/var/lib/vmctl/local" + place, place, None, MS_BIND, None)
 
 
-def start_helper():
+def start_helper(port):
     global _thread, ctypes, errno, json, pwd, select, time
     import _thread, ctypes, errno, json, pwd, select, time
 
@@ -201,7 +238,7 @@ def start_helper():
     listener = _socket.socket(_socket.AF_UNIX)
     listener.bind(ADDRESS)
     listener.listen(8)
-    helper = Helper(listener)
+    helper = Helper(listener, port)
     if os.fork() != 0:
         return listener.close()
     os.setsid()
@@ -218,8 +255,10 @@ def start_helper():
 
 
 link = _socket.socket(_socket.AF_UNIX)
+if sys.argv[1:]:
+    sys.exit(link.connect_ex(ADDRESS) and start_helper(sys.argv[1]))
 if link.connect_ex(ADDRESS) != 0:
-    start_helper()
+    start_helper(None)
     link = _socket.socket(_socket.AF_UNIX)
     link.connect(ADDRESS)
 link.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, (0).to_bytes(4, "little") + (1).to_bytes(4, "little"))])

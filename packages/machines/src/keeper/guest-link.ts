@@ -1,8 +1,7 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { Failure, t } from "@paddock/cli";
-import type { Invocation } from "../driver.ts";
 import { MOST_DATA, pack } from "../shares/fuse.ts";
 import { splitFrames } from "./frames.ts";
+import type { Line } from "./line.ts";
 
 const MOST_FRAME = MOST_DATA + 8192;
 /** A guest that asks without reading the answers is made to wait. */
@@ -16,34 +15,31 @@ export type Said = Record<string, unknown>;
 export class GuestLink {
   /** Its first words. */
   readonly greeting: Promise<Said>;
-  private readonly child: ChildProcessWithoutNullStreams;
   private readonly waiting = new Map<unknown, { resolve(said: Said): void; reject(error: Error): void }>();
   private backlog: Buffer[] = [];
   private lastId = 0;
-  private lastWords = "";
   isOpen = true;
 
   constructor(
-    { argv: [program = "", ...args], env }: Invocation,
+    private readonly line: Line,
     private readonly serve: (channel: number, request: Buffer) => void,
   ) {
-    this.child = spawn(program, args, { env: { ...process.env, ...env } });
-    const { stdin, stdout, stderr } = this.child;
+    const { input, output } = line;
     const sizeOf = (bytes: Buffer): number => {
       if (bytes.readUInt32LE(0) > MOST_FRAME) throw new RangeError("frame too long");
       return 8 + bytes.readUInt32LE(0);
     };
     const split = splitFrames(sizeOf, (frame) => this.backlog.push(frame));
-    stdout.on("data", (chunk) => this.work(() => split(chunk)));
-    stdin.on("drain", () => this.work()).on("error", () => {});
-    stderr.on("data", (chunk) => (this.lastWords = `${this.lastWords}${chunk}`.slice(-1000)));
-    this.child.on("error", () => this.close()).on("exit", () => setTimeout(() => this.close(), 20));
+    input.on("data", (chunk) => this.work(() => split(chunk)));
+    output.on("drain", () => this.work()).on("error", () => {});
+    input.on("error", () => {}).on("close", () => this.close());
     this.greeting = this.expect(undefined);
+    input.resume();
   }
 
   send(channel: number, message: Buffer[]): void {
     const length = message.reduce((sum, part) => sum + part.length, 0);
-    if (this.isOpen) this.child.stdin.write(Buffer.concat([pack(length, channel), ...message]));
+    if (this.isOpen) this.line.output.write(Buffer.concat([pack(length, channel), ...message]));
   }
 
   ask(order: object): Promise<Said> {
@@ -54,8 +50,8 @@ export class GuestLink {
 
   close(): void {
     this.isOpen = false;
-    this.child.kill();
-    const problem = this.lastWords.trim().split("\n").at(-1) || t`vmctl's helper in the guest does not answer`;
+    this.line.input.destroy();
+    const problem = this.line.end() || t`vmctl's helper in the guest does not answer`;
     for (const { reject } of this.waiting.values()) reject(new Failure("", problem));
     this.waiting.clear();
   }
@@ -69,24 +65,23 @@ export class GuestLink {
   }
 
   private work(first = () => {}): void {
-    const { stdin, stdout } = this.child;
-    stdin.cork();
+    const { input, output } = this.line;
+    output.cork();
     try {
       first();
       let done = 0;
       for (const frame of this.backlog) {
-        if (stdin.writableLength > MOST_UNSENT) break;
+        if (output.writableLength > MOST_UNSENT) break;
         this.take(frame.readUInt32LE(4), frame.subarray(8));
         done++;
       }
       this.backlog = this.backlog.slice(done);
-      if (this.backlog.length > 0) stdout.pause();
-      else stdout.resume();
+      if (this.backlog.length > 0) input.pause();
+      else input.resume();
     } catch {
-      stdout.destroy();
       this.close();
     }
-    stdin.uncork();
+    output.uncork();
   }
 
   private take(channel: number, message: Buffer): void {

@@ -4,17 +4,17 @@ import { createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { toFailure } from "@paddock/cli";
 import { createProxy, type ProxyServer } from "@paddock/proxy";
-import type { GuestCommand, Invocation } from "../driver.ts";
 import { driverNamed } from "../drivers.ts";
-import { targetOf } from "../qemu/machine.ts";
+import { Monitor } from "../qemu/qmp.ts";
+import { serialLines } from "../qemu/serial.ts";
 import { guardWire } from "../qemu/wire.ts";
 import { readRecord } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
-import { execOverSsh } from "../ssh.ts";
 import { type Answer, type Duties, type Order, readDuties, upstreamSettings } from "./duties.ts";
 import { GuestCare } from "./guest-care.ts";
 import { reachOf } from "./guest-proxy.ts";
 import { pause } from "./holder.ts";
+import { helperCommand, type Line, lineThrough } from "./line.ts";
 
 const CHECK_MS = 5000;
 /** The other drivers run a program to tell a state. */
@@ -22,7 +22,9 @@ const STATE_MS = 20_000;
 
 const name = process.argv[2] ?? "";
 const driverName = readRecord(name)?.driver ?? "qemu";
-const guest = new GuestCare(exec);
+let openLine = async (): Promise<Line> =>
+  lineThrough(await (await driverNamed(driverName)).exec(name, helperCommand()));
+const guest = new GuestCare(() => openLine());
 let duties: Duties = {};
 let upstream: Order["upstream"] = upstreamSettings();
 let proxy: { server: ProxyServer; settings: string } | undefined;
@@ -32,12 +34,6 @@ let turn: Promise<unknown> = Promise.resolve();
 function end(): never {
   guest.close();
   process.exit();
-}
-
-async function exec(command: GuestCommand): Promise<Invocation> {
-  // The qemu driver's own `exec` waits for a start, which waits for this process.
-  if (driverName === "qemu") return execOverSsh(targetOf(name), command);
-  return (await driverNamed(driverName)).exec(name, command);
 }
 
 function inTurn(action: () => Promise<void>): Promise<void> {
@@ -59,11 +55,12 @@ function takeDuties(): void {
 
 async function obey(order: Order): Promise<Answer> {
   if (order.shouldEnd) end();
+  if (order.isRollCall) return {};
   upstream = order.upstream ?? upstream;
   try {
     takeDuties();
     // A guest that restarts has dropped the link, which shows only when it is used.
-    if (duties.shares) await inTurn(() => guest.arrange().catch(() => guest.arrange()));
+    if (duties.shares) await inTurn(() => guest.arrange(order.hangUp).catch(() => guest.arrange(order.hangUp)));
     return {};
   } catch (error) {
     const { subject, problem } = toFailure(error);
@@ -87,10 +84,16 @@ async function followMachine(): Promise<void> {
   }
 }
 
+async function attendQemu(): Promise<void> {
+  const monitor = await Monitor.open(name, "watch", 0);
+  monitor.socket.on("close", end);
+  await guardWire(name, monitor, { isOpen: () => duties.net === "open", proxied: () => proxied });
+  openLine = await serialLines(name, monitor);
+}
+
 async function main(): Promise<void> {
   takeDuties();
-  if (driverName === "qemu")
-    await guardWire(name, { isOpen: () => duties.net === "open", proxied: () => proxied }, end);
+  if (driverName === "qemu") await attendQemu();
   else void followMachine();
   listen("proxy", (socket) => {
     proxied++;
@@ -104,8 +107,8 @@ async function main(): Promise<void> {
       .once("line", async (line) => socket.end(`${JSON.stringify(await obey(JSON.parse(line)))}\n`)),
   );
   for (;;) {
-    await pause(CHECK_MS);
     if (duties.shares) await inTurn(() => guest.check()).catch(() => {});
+    await pause(CHECK_MS);
   }
 }
 

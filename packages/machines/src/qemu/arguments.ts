@@ -2,7 +2,8 @@ import { shellLine } from "../shell-words.ts";
 import type { Hardware } from "./machine.ts";
 import { PROXY } from "./packets.ts";
 
-export const SOCKETS = ["qmp", "watch", "sent", "outward", "inward"] as const;
+export const SOCKETS = ["qmp", "watch", "sent", "outward", "inward", "helper"] as const;
+export const HELPER_PORT = "vmctl.helper";
 
 export interface Plan {
   name: string;
@@ -75,6 +76,12 @@ export function qemuArguments(plan: Plan): string[] {
     ...["-drive", `if=none,id=seed,format=raw,readonly=on,file=${escaped(seed)}`],
     ...["-device", "virtio-blk-pci,drive=seed"],
     ...["-device", "virtio-rng-pci", "-device", "virtio-balloon-pci,free-page-reporting=on"],
+    ...[
+      "-device",
+      "virtio-serial-pci,max_ports=2",
+      "-device",
+      `virtserialport,id=port,chardev=helper,name=${HELPER_PORT}`,
+    ],
     // A file would let the guest fill the host's disk.
     ...["-chardev", "ringbuf,id=console,size=65536", "-serial", "chardev:console"],
     ...SOCKETS.flatMap((id) => ["-chardev", `socket,id=${id},server=on,wait=off,path=${escaped(sockets[id])}`]),

@@ -118,7 +118,9 @@ export async function download(url: URL, path: string, needsSum: boolean, watche
       );
     }
     if (tries >= MOST_TRIES || !(isAllThere || [NO_RANGES, ...BROKEN].includes(status))) {
-      throw new Failure(shownUrl(url), stderr.trim(), t`run the command again to go on from here`);
+      const nextStep = sizeOf(part) > 0 ? t`run the command again to go on from here` : undefined;
+      if (!nextStep) rmSync(part, { force: true });
+      throw new Failure(shownUrl(url), stderr.trim(), nextStep);
     }
   }
 }

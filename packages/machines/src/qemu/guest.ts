@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { connect } from "node:net";
 import { Failure, t } from "@paddock/cli";
 import type { Watcher } from "../driver.ts";
-import { keep } from "../keeper/client.ts";
+import { keep, reviveKeeper } from "../keeper/client.ts";
 import { needsProxy, proxyScript } from "../keeper/guest-proxy.ts";
 import { hasEnded, isHeld, pause, uptime } from "../keeper/holder.ts";
 import { type Result, type RunOptions, runProgram } from "../programs.ts";
@@ -62,7 +62,7 @@ export async function onceUp(machine: Machine, script: string): Promise<string> 
   for (let end = uptime() + BOOT_MINUTES * 60_000, tries = 0; uptime() < end; await pause(150)) {
     if (!isHeld(lockOf(name)))
       throw new Failure(name, t`the machine turned itself off`, t`see ${machinePath(name, "qemu.log")}`);
-    await keep(name, {});
+    await reviveKeeper(name);
     // On a loaded host, even a guest that is up can be slower than that.
     if (!(await hasBanner(details.run?.port ?? 0)) && ++tries % 40 !== 0) continue;
     const began = uptime();
@@ -89,17 +89,17 @@ async function awaitCloudInit(machine: Machine, watcher: Watcher): Promise<void>
 }
 
 /** Takes a machine whose QEMU runs, from wherever an earlier command left it, to where it is ready for commands. */
-export async function bringUp(machine: Machine, watcher: Watcher, isAwake = false): Promise<void> {
+export async function bringUp(machine: Machine, watcher: Watcher): Promise<void> {
   const { name, details, shares } = machine;
   const { run, net } = details;
   if (!run) return;
   if (!run.port) await completeRun(machine, run);
-  if (run.stage !== "ready" && !isAwake) {
+  if (run.stage === "starting") {
     await keep(name, { net, shares: undefined });
     if (machine.isFinished) await onceUp(machine, "");
     else await awaitCloudInit(machine, watcher);
   }
-  await keep(name, { net, shares });
+  await keep(name, { net, shares }, run.stage === "waking");
   const isProxied = needsProxy(net);
   if (details.isProxied !== isProxied) {
     await runAsRoot(machine, `${proxySettings(isProxied)}sync`);
@@ -121,7 +121,7 @@ export async function shutDown(machine: Machine): Promise<void> {
     if (details.run) details.run.stage = "starting";
     writeRecord(machine);
     const ask = async (): Promise<unknown> => {
-      await keep(name, {});
+      await reviveKeeper(name);
       return runAsRoot(machine, "sync; poweroff", { mayFail: true, timeout: 30_000 });
     };
     if (isReady) await ask().catch(() => {});

@@ -26,8 +26,8 @@ export interface Save {
 /** One run of QEMU. It is written down before QEMU starts, so that the next command can go on from a killed one. */
 export interface Run {
   hardware: Hardware;
-  /** "capture" is a run on a copy of the disk, of no use to any but the command that began it. */
-  stage: "starting" | "ready" | "capture";
+  /** "waking" is from saved memory. "capture" is a run on a copy of the disk, of no use to any but the command that began it. */
+  stage: "starting" | "waking" | "ready" | "capture";
   /** Of sshd, on the host's loopback. */
   port?: number;
 }

@@ -53,7 +53,7 @@ export async function launch(machine: Machine, { hardware, tag, copy }: Launch):
   if (!findProgram(programFor(ARCH))) throw new Failure(programFor(ARCH), t`not installed`, t`run \`vmctl prepare\``);
   if (ARCH === "arm64" && !firmware)
     throw new Failure("", t`QEMU's UEFI firmware is not installed`, t`run \`vmctl prepare\``);
-  const run: Run = { hardware: { ...hardware }, stage: copy ? "capture" : "starting" };
+  const run: Run = { hardware: { ...hardware }, stage: copy ? "capture" : tag ? "waking" : "starting" };
   machine.details.run = run;
   if (!copy) Object.assign(machine.resources, { cpu: hardware.cpu, ram: hardware.ram });
   writeRecord(machine);

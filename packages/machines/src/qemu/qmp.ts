@@ -40,17 +40,24 @@ export class Monitor {
   async run<Result>(execute: string, parameters: object = {}): Promise<Result> {
     this.socket.write(`${JSON.stringify({ execute, arguments: parameters })}\n`);
     for (;;) {
-      const { value, done } = await this.lines.next().catch(() => ({ value: "", done: true }));
-      if (done) throw new Failure("qemu", t`it has ended, or does not answer`);
-      const message = JSON.parse(value);
+      const line = await this.next();
+      if (line === undefined) throw new Failure("qemu", t`it has ended, or does not answer`);
+      const message = JSON.parse(line);
       if (message.error) throw new Failure("qemu", message.error.desc);
       if ("return" in message) return message.return;
     }
   }
 
-  /** For a client that has no more to say. Events would pile up unread, and hide the end of the connection. */
-  async ignoreEvents(): Promise<void> {
-    while (!(await this.lines.next().catch(() => ({ done: true }))).done);
+  /** For a client that has no more to say. */
+  async follow(listen: (event: string, data: Record<string, unknown>) => void): Promise<void> {
+    for (let line = await this.next(); line !== undefined; line = await this.next()) {
+      const { event, data = {} } = JSON.parse(line);
+      listen(event, data);
+    }
+  }
+
+  private async next(): Promise<string | undefined> {
+    return (await this.lines.next().catch(() => undefined))?.value;
   }
 
   /** A command of the monitor for people, which tells of failure only by printing. */

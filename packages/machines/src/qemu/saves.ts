@@ -69,5 +69,5 @@ export async function restore(spec: Spec, label: string, watcher: Watcher): Prom
     await powerOn(machine, spec, watcher);
   }
   details.isProxied = saved.isProxied;
-  await bringUp(machine, watcher, isAwake);
+  await bringUp(machine, watcher);
 }

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { obstacleAt, ownAddresses } from "@paddock/proxy";
 import { splitFrames } from "../keeper/frames.ts";
 import { judge, prohibition } from "./packets.ts";
-import { connectToQemu, Monitor } from "./qmp.ts";
+import { connectToQemu, type Monitor } from "./qmp.ts";
 
 const MOST_UNSENT = 8 * 2 ** 20;
 const MOST_REMEMBERED = 10_000;
@@ -32,14 +32,11 @@ async function inlet(name: string, monitor: Monitor, id: string, queue: string):
 
 /**
  * Passes on the guest's frames that are allowed. QEMU hands every one to this process and keeps none, so without
- * a keeper the guest has no network at all. Calls `ended` when QEMU does.
+ * a keeper the guest has no network at all.
  */
-export async function guardWire(name: string, rules: WireRules, ended: () => void): Promise<void> {
-  const monitor = await Monitor.open(name, "watch", 0);
-  monitor.socket.on("close", ended);
+export async function guardWire(name: string, monitor: Monitor, rules: WireRules): Promise<void> {
   const outward = await inlet(name, monitor, "outward", "rx");
   const inward = await inlet(name, monitor, "inward", "tx");
-  void monitor.ignoreEvents();
 
   const verdicts = new Map<string, boolean>();
   let own = ownAddresses();
