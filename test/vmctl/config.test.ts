@@ -207,3 +207,12 @@ test("init -y writes a private default, and replaces a config only when told to"
   await world.run("vmctl", "config", "check");
   expect((await world.home.sh(`cat ${CONFIG}.*.bak`)).stdout).toBe("broken: [");
 });
+
+test("a config that has been read before is still judged by the file and the links of now", async ({ world }) => {
+  const first = await understood(world, FROM_AGSEKIT);
+  expect(await understood(world, FROM_AGSEKIT)).toEqual(first);
+  expect((await understood(world, FROM_AGSEKIT.replace("cpu: 3", "cpu: 4"))).vms[0].cpu).toBe(4);
+  await understood(world, withMounts("source: ~/a"));
+  world.home.write({ a: { link: "." } });
+  expect(await complaint(world, withMounts("source: ~/a"))).toContain(":4: mounts[0].source: the guest would have");
+});

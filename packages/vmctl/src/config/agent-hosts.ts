@@ -1,6 +1,5 @@
 import { isAddress, kindOf, parseTarget, showTarget } from "@paddock/proxy";
-import { agentTypes } from "../provision/sources.ts";
-import { recipeOf } from "./recipe.ts";
+import { hasRecipe, recipeOf } from "./recipe.ts";
 import type { AgentEntry, Vm } from "./types.ts";
 
 /** In a guest, such an address is the guest's own. In a list of hosts it would open a port of the host. */
@@ -12,7 +11,7 @@ function agentHosts({ name, allowedAgents = [] }: Vm, entries: readonly AgentEnt
   const agents = [
     ...entries.filter(({ vms }) => vms.includes(name)),
     ...allowedAgents.map((type) => entries.find((entry) => entry.name === type) ?? { type, env: {} }),
-  ].filter(({ type }) => agentTypes().includes(type));
+  ].filter(({ type }) => hasRecipe(type));
   return agents.flatMap(({ type, env }: Pick<AgentEntry, "type" | "env">) => {
     const { hosts, baseUrlVariables } = recipeOf(type);
     const servers = baseUrlVariables.flatMap((variable) => parseTarget(env[variable]?.trim() ?? "") ?? []);

@@ -12,7 +12,7 @@ import type { Questions } from "../questions.ts";
 import type * as tables from "./commands.ts";
 import { saveConfig } from "./edit.ts";
 import { configText, defaultSettings, FIRST_VM } from "./first-config.ts";
-import { parseConfig } from "./load.ts";
+import { parseConfig } from "./parse.ts";
 import { NAME, nameRule } from "./values.ts";
 
 type Settings = Record<string, unknown>;

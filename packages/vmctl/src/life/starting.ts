@@ -43,6 +43,8 @@ export async function startBy(
   boot: () => Promise<void>,
 ): Promise<State> {
   await reconcileShares(context, machine, before);
+  // The process that boots it may be killed, and the machine run on.
+  if (before.status === "stopped") noteNet(machine.spec);
   await boot();
   noteNet(machine.spec);
   const after = await stateOfMachine(machine);
