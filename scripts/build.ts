@@ -1,9 +1,9 @@
 // Bundles the named commands, or all of them, into packages/NAME/dist, with their completion scripts.
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { buildSync, type Metafile } from "esbuild";
+import { build as bundle, type Metafile } from "esbuild";
 import { bashCompletion, zshCompletion } from "../packages/cli/src/completion.ts";
-import { packChunks } from "./chunks.ts";
+import { fewChunks, packChunks } from "./chunks.ts";
 import { commands, packageJson, root } from "./commands.ts";
 
 // A running command keeps a whole file while it is being rebuilt.
@@ -31,7 +31,7 @@ function licences(folder: string, builds: Metafile[]): string {
   }).join("\n");
 }
 
-function build(name: string): void {
+async function build(name: string): Promise<void> {
   const folder = join(root, "packages", name);
   // `bundles` are the scripts that a command starts beside itself, and `assets` the files that it reads.
   const { bundles, assets = {} } = packageJson(`packages/${name}`);
@@ -46,14 +46,20 @@ function build(name: string): void {
     write: false,
     metafile: true,
   } as const;
-  const scripts = buildSync({
+  const scripts = await bundle({
     ...common,
     entryPoints: { [name]: "../cli/src/launcher.ts", ...bundles },
     outExtension: { ".js": ".cjs" },
     format: "cjs",
   });
   // Each `await import()` starts a chunk, which costs nothing until it is used.
-  const main = buildSync({ ...common, entryPoints: { main: "src/bin.ts" }, format: "esm", splitting: true });
+  const main = await bundle({
+    ...common,
+    entryPoints: { main: "src/bin.ts" },
+    format: "esm",
+    splitting: true,
+    plugins: [fewChunks(join(folder, "src/bin.ts"))],
+  });
   put(join(folder, "dist", `${name}.chunks`), packChunks(main.outputFiles));
   for (const { path, text } of scripts.outputFiles) put(path, text);
   for (const [key, from] of Object.entries<string>(assets)) copy(join(folder, from), join(folder, "dist", key));
@@ -63,4 +69,8 @@ function build(name: string): void {
   put(join(folder, "dist/completion/zsh", `_${name}`), zshCompletion(command));
 }
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : commands) build(name);
+// esbuild has printed its own errors.
+Promise.all((process.argv.length > 2 ? process.argv.slice(2) : commands).map(build)).catch((error) => {
+  if (!error.errors) throw error;
+  process.exitCode = 1;
+});
