@@ -1,5 +1,6 @@
-import { type Agent, agentNamed, openProfile, type Profile } from "@paddock/agents";
+import { type Agent, openProfile, type Profile } from "@paddock/agents";
 import { t, UsageError } from "@paddock/cli";
+import { recipeOf } from "../config/recipe.ts";
 import type { AgentEntry, Config } from "../config/types.ts";
 
 export interface ChosenAgent {
@@ -7,8 +8,6 @@ export interface ChosenAgent {
   recipe: Agent;
   profile: Profile | undefined;
 }
-
-const recipeOf = (type: string): Agent => agentNamed(type.replace(/^codex-glibc(-prebuilt)?$/, "codex"));
 
 /** The recipe that `name` stands for. Fails where it is neither in the config nor a known agent. */
 export const recipeNamed = (config: Config | undefined, name: string): Agent =>

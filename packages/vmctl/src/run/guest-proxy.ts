@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { notice, someOf, t } from "@paddock/cli";
 import { reachOf, socketPath } from "@paddock/machines";
-import { type Credential, createProxy, kindOf, type ProxyServer, proxyVariables } from "@paddock/proxy";
+import { type Credential, createProxy, isLoopback, type ProxyServer, proxyVariables } from "@paddock/proxy";
 import type { Address, Config, Proxies, Vm } from "../config/types.ts";
 import { openTunnels } from "../forwarding/tunnel.ts";
 import type { Machine } from "../machine.ts";
@@ -13,9 +13,6 @@ export interface GuestProxy {
   /** Undefined where the guest is only pointed at the user's proxy, or at none. */
   own?: { server: ProxyServer; at: Address };
 }
-
-const isLoopback = (host: string): boolean =>
-  host === "localhost" || kindOf(host.replace(/^\[|\]$/g, "")) === "loopback";
 
 /** The forwarding rule that serves a URL in the guest. */
 const ruleAt = ({ portForwarding }: Vm, { hostname, port }: URL) =>
