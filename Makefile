@@ -9,7 +9,7 @@ INSTALLED := node_modules/.installed
 AGENTS := node_modules/.installed-agents
 MORE_AGENTS := $(CURDIR)/test/agents/more/node_modules
 
-.PHONY: build demo test test-agents test-kernels unit check format bench dist install uninstall clean
+.PHONY: build demo test test-agents test-kernels test-vm unit check format bench dist install uninstall clean
 
 build: $(INSTALLED)
 	$(BIN)/tsx scripts/build.ts

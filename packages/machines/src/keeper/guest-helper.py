@@ -249,8 +249,11 @@ def start_helper(port):
     with open("/proc/self/mountinfo", "rb") as table:
         for line in reversed([line for line in table if b" - fuse.vmctl " in line]):
             helper.libc.umount2(line.split()[4].decode("unicode_escape").encode("latin1"), MNT_DETACH)
-    with open("/proc/self/oom_score_adj", "w") as score:
-        score.write("-1000")
+    try:
+        with open("/proc/self/oom_score_adj", "wb", 0) as score:
+            score.write(b"-1000")
+    except OSError:
+        pass  # It is a help when memory runs out, and no more.
     helper.run()
 
 
