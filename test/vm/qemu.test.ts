@@ -2,6 +2,7 @@ import { describe } from "vitest";
 import { GUEST_TIMEOUT, lacksGuests, makeGuestWorld } from "../fixtures/guest.ts";
 import { driverContract } from "../machines/contract.ts";
 import { hardwareTests, recoveryTests } from "./boots.ts";
+import { commandTests, runTests } from "./commands.ts";
 import { networkTests, outsideTests } from "./network.ts";
 import { shareTests } from "./shares.ts";
 import { wakingTests } from "./waking.ts";
@@ -22,6 +23,7 @@ describe.skipIf(lacksGuests())("the qemu driver", () => {
     isOneBoot: !isWhole,
     alsoWhileRunning(machine) {
       shareTests(machine);
+      commandTests(machine);
       networkTests(machine);
       if (isWhole) outsideTests(machine);
       wakingTests(machine);
@@ -30,3 +32,5 @@ describe.skipIf(lacksGuests())("the qemu driver", () => {
   if (isWhole) recoveryTests(machine);
   if (isWhole) hardwareTests(machine);
 });
+
+if (isWhole && !lacksGuests()) runTests();

@@ -37,10 +37,11 @@ async function echoingProxy(): Promise<string> {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** What `run`, `exec`, `ssh` and `backup` do on any driver. `box` has a machine of that name, with `probe` in it. */
+/** What `run`, `exec`, `ssh` and `backup` do on any driver. `box` has one machine, with `probe` in it. */
 export function runCases(box): void {
-  let project;
+  let project = box.world;
   let number = 0;
+  const name = box.vm ?? "box";
   const configure = ({ agent = {}, mount = {}, vm = {}, ...top } = {}) =>
     box.configure({
       vms: { box: vm },
@@ -87,13 +88,13 @@ export function runCases(box): void {
     const words = ["a b", `"'`, "$HOME `id`", "two\nlines", "", "--", ";", "é"];
     const shown = words.map((word) => `<${word}>`).join("");
     expect((await project.run("vmctl", "run", "-y", "probe", "-x", ...words)).stdout).toBe(`<-x>${shown}`);
-    expect((await project.run("vmctl", "exec", "box", "--", "printf", "<%s>", ...words)).stdout).toBe(shown);
+    expect((await project.run("vmctl", "exec", name, "--", "printf", "<%s>", ...words)).stdout).toBe(shown);
     const input = Buffer.from(Array.from({ length: 3_000_000 }, (_, at) => (at * 7) % 256));
     const copied = await project.run("vmctl", "exec", "cat", { input, encoding: "buffer", stripFinalNewline: false });
     expect(input.equals(copied.stdout)).toBe(true);
     expect((await project.at("src").run("vmctl", "exec", "pwd")).stdout).toBe(`${target()}/src`);
     expect((await project.run("vmctl", "exec", "no-such-program", MAY_FAIL)).exitCode).toBe(127);
-    expect((await project.run("vmctl", "ssh", "box", "-o", "BatchMode=yes", "id -un")).stdout).toBe("ubuntu");
+    expect((await project.run("vmctl", "ssh", name, "-o", "BatchMode=yes", "id -un")).stdout).toBe("ubuntu");
     expect((await project.run("vmctl", "shell", { input: "echo $((6 * 7))" })).stdout).toBe("42");
   });
 
@@ -108,7 +109,7 @@ export function runCases(box): void {
     const others = { agents: { probe: { type: "probe", http_proxy: "" }, codex: { type: "codex" } } };
     configure({ vm: { allowed_agents: "codex" }, ...others });
     for (const args of [[], ["--fork"]])
-      expect((await agent("true", ...args, MAY_FAIL)).stderr).toContain("allowed_agents of box");
+      expect((await agent("true", ...args, MAY_FAIL)).stderr).toContain(`allowed_agents of ${name}`);
     configure({ vm: { allowed_agents: "codex" }, mount: { allowed_agents: "probe" }, ...others });
     expect((await agent("echo ran")).stdout).toBe("ran");
   });
@@ -240,7 +241,7 @@ export function runCases(box): void {
   test("with --tmux the agent has a session, which a detach does not end and which gives its status", async () => {
     const tmux = (...args) => project.run("tmux", "-S", join(box.world.home.path, "tmux"), ...args);
     const screen = async () => (await tmux("capture-pane", "-p")).stdout;
-    project.write({ script: 'echo "in ${TMUX:+tmux};"; read -r status; exit $status' });
+    project.write({ script: '[ "$TMUX" ] && echo "in tmux;"; read -r status; exit $status' });
     await tmux("new-session", "-d", "vmctl run -y --tmux probe sh script; echo ended $?; exec cat");
     onTestFinished(() => tmux("kill-server"));
     await expect.poll(screen, PATIENT).toContain("in tmux;");
