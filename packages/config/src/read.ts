@@ -33,11 +33,18 @@ function offsetOf(document: Document, keys: KeyPath): number {
 function decode(bytes: Uint8Array, subject: string): string {
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    if (!text.includes("\0")) return text;
+    // To the parser a lone CR ends no line, so a first comment would swallow the whole file.
+    if (!text.includes("\0")) return text.replace(/\r(?!\n)/g, "\n");
   } catch {
     // Reported below.
   }
   throw new Failure(subject, t`is not UTF-8 text`, t`save it as UTF-8`);
+}
+
+/** What comes along when YAML is copied from a web page, and does not show in the parser's message. */
+function pastingHint(text: string): string | undefined {
+  if (/^```/m.test(text)) return t`remove the lines that begin with \`\`\``;
+  return text.includes("\u00a0") ? t`replace its no-break spaces with plain ones` : undefined;
 }
 
 const tooLarge = (path: string) => new Failure(nearPath(path), t`is larger than ${LARGEST_CONFIG / 1024} KiB`);
@@ -54,7 +61,7 @@ export function parseYaml<Schema extends v.GenericSchema>(
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "silent" });
   const at = (offset: number) => `${nearPath(path)}:${Math.max(1, lineCounter.linePos(offset).line)}`;
   const [error] = [...document.errors, ...document.warnings];
-  if (error) throw new Failure(at(error.pos[0]), error.message.split("\n")[0] as string);
+  if (error) throw new Failure(at(error.pos[0]), error.message.split("\n")[0] as string, pastingHint(text));
 
   const mistake = (keys: KeyPath, problem: string, nextStep?: string) =>
     new Failure([at(offsetOf(document, keys)), nameOfKey(keys)].filter(Boolean).join(": "), problem, nextStep);

@@ -90,10 +90,10 @@ const MOST_MOUNTS = 1000;
 
 export const configSchema = section({
   global: v.optional(global, {}),
-  vms: v.optional(named(value.name, vm), {}),
+  vms: v.optional(named(value.name, value.withValueFor("net", vm)), {}),
   mounts: v.optional(
     v.pipe(
-      listOf(mount),
+      listOf(value.withValueFor("read_only", mount)),
       v.maxLength(MOST_MOUNTS, () => t`holds more than ${MOST_MOUNTS} mounts`),
     ),
     [],

@@ -97,6 +97,20 @@ export const forwardRule = v.pipe(
   ),
 );
 
+/** A section in which a key is not left without a value, since its default would allow more than was meant. */
+export const withValueFor = <Schema extends v.GenericSchema>(key: string, schema: Schema) =>
+  v.pipe(
+    v.any(),
+    v.forward<Record<string, unknown>, v.CheckIssue<Record<string, unknown>>, [string]>(
+      v.check(
+        (given) => given?.[key] !== null,
+        () => `${t`has no value`}\n${t`give it one, or remove the key`}`,
+      ),
+      [key],
+    ),
+    schema,
+  );
+
 export const NAME = /^[A-Za-z0-9][\w.-]{0,62}$/;
 
 export const nameRule = (): string =>
