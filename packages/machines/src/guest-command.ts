@@ -17,6 +17,8 @@ const MOST_CARRIED = 120 * 1024;
 // The shell stays, so that a signal becomes a status and `STOP` can find the run. Its own remarks go nowhere.
 const RUN = [
   "trap : INT QUIT",
+  // At the first level under sshd, `bash -c` reads the files that are meant for a terminal.
+  "export SHLVL=1",
   "exec 3>&2 2>/dev/null",
   "(exec 2>&3 3>&-",
   `[ "$${CARRIER}" ] || { echo "vmctl: sshd or sudo in the guest drops ${CARRIER}" >&2; exit 125; }`,
