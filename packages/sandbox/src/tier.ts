@@ -1,4 +1,5 @@
 import type { Ending } from "@paddock/cli";
+import { withBlockingStreams } from "./blocking-streams.ts";
 import type { Policy } from "./policy.ts";
 import type { Wiring } from "./wiring.ts";
 
@@ -20,4 +21,5 @@ export const explainSandbox = (tier: Tier, policy: Policy): Record<string, unkno
  * Runs the policy's command, and resolves once no process of the run is left. Where the sandbox cannot be set up,
  * or the command cannot be started (status 126 or 127), it rejects with a Failure and nothing has run.
  */
-export const runSandboxed = (tier: Tier, policy: Policy, wiring?: Wiring): Promise<Ending> => tier.run(policy, wiring);
+export const runSandboxed = (tier: Tier, policy: Policy, wiring?: Wiring): Promise<Ending> =>
+  withBlockingStreams(() => tier.run(policy, wiring));
