@@ -1,4 +1,5 @@
 import type { Readable, Writable } from "node:stream";
+import { log } from "../programs.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: the protocol's parameters differ for each method
 export type Message = { id?: number; method?: string; sessionId?: string; params?: any; result?: any; error?: object };
@@ -36,7 +37,7 @@ export class DevTools {
     from: Readable,
     private readonly to: Writable,
   ) {
-    this.ended = this.read(from).catch(() => {});
+    this.ended = this.read(from).catch((error) => log(`browser: ${error.message}`));
   }
 
   call(method: string, params?: object): Promise<Message | undefined> {
