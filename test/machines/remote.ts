@@ -21,6 +21,7 @@ function installDrive(world): string {
     alias: { koffi: join(checkout, "packages/sys/src/koffi-addon.cts") },
     logLevel: "error",
   });
+  fs.copyFileSync(join(checkout, "packages/machines/src/keeper/guest-helper.py"), join(folder, "guest-helper.py"));
   const modules = join(world.path, "lib/node_modules");
   const koffi = fs.realpathSync(join(checkout, "node_modules/koffi"));
   if (!fs.existsSync(modules)) fs.cpSync(dirname(koffi), modules, { recursive: true, dereference: true });
@@ -49,6 +50,6 @@ export function driverIn(world, driver: string) {
     state: async (name: string) => (await act("states", [name]))[name],
     /** Runs a script in the guest. `how` is the rest of a GuestCommand. */
     sh: async (name: string, script: string, how = {}, options = {}) =>
-      call("exec", [name, { command: ["bash", "-euo", "pipefail", "-c", script], ...how }], options),
+      call("exec", [name, { command: ["bash", "--norc", "-euo", "pipefail", "-c", script], ...how }], options),
   };
 }
