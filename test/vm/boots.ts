@@ -3,6 +3,7 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import { expect, onTestFinished, vi } from "vitest";
 import { shareOf } from "../machines/contract-shares.ts";
+import { webServer } from "./network.ts";
 import { pidOf } from "./waking.ts";
 
 const SOON = { timeout: 300_000, interval: 5 };
@@ -43,9 +44,17 @@ export function recoveryTests(machine): void {
       await killAt(machine, "create", hasCome);
       expect(await machine.status()).toBe("unfinished");
     }
-    const cloudInit = { runcmd: ["echo mine > /etc/proof", "false"] };
-    const remarks = await machine.driver.do("create", { ...machine.spec, cloudInit });
-    expect(remarks).toContainEqual(expect.stringContaining("cloud-init reports errors"));
+    // The user's cloud-init settings must find the proxy in place. The package is nowhere, which is no reason to fail.
+    const upstream = await webServer("mine");
+    const cloudInit = {
+      write_files: [{ path: "/etc/apt/sources.list", content: "deb http://apt.example/ stable main\n" }],
+      packages: ["no-such-package"],
+      runcmd: ["curl -fsS http://runcmd.example/ > /etc/proof"],
+    };
+    const env = { http_proxy: `http://127.0.0.1:${upstream.port}` };
+    const { stdout } = await machine.driver.call("create", [{ ...machine.spec, cloudInit }], { env });
+    expect(stdout).toContain("cloud-init reports errors");
+    expect(upstream.asked).toContain("http://apt.example/dists/stable/InRelease");
     expect((await machine.sh("cat /etc/proof")).stdout).toBe("mine");
     expect(qemusOf(machine)).toHaveLength(1);
   });

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { expect, onTestFinished } from "vitest";
 
 /** A web server that notes what it is asked for. As a proxy, it answers in place of the server that was meant. */
-async function webServer(text: string, host = "127.0.0.1") {
+export async function webServer(text: string, host = "127.0.0.1") {
   const asked: string[] = [];
   const server = createServer((request, response) => {
     asked.push(request.url);
@@ -75,6 +75,17 @@ export function networkTests(machine): void {
 
 /** These need the network namespace of isolated.sh. */
 export function outsideTests(machine): void {
+  machine.test("only an open guest can ask the host's name server", async () => {
+    const names = createSocket("udp4").on("message", (_, { port, address }) => names.send("answer", port, address));
+    await once(names.bind(53, "127.0.0.53"), "listening");
+    onTestFinished(() => void names.close());
+    const ask = () => machine.sh("exec 3<>/dev/udp/10.0.2.3/53; echo question >&3; timeout 60 head -c 6 <&3");
+    expect((await ask()).stdout).toBe("answer");
+    await machine.driver.do("start", { ...machine.spec, net: ["none"] });
+    await expect(ask()).rejects.toThrow(/No route to host/);
+    await machine.driver.do("start", machine.spec);
+  });
+
   machine.test("an open guest reaches the outside with no proxy, but not the host's own address", async () => {
     const { port, asked } = await webServer("outside", "0.0.0.0");
     const get = (host: string) => machine.sh(`curl -fsS --noproxy '*' http://${host}:${port}`);

@@ -193,6 +193,15 @@ class Helper:
                 if b"vmctl-%d" % channel in self.mounted():
                     self.libc.umount2(mount.target, MNT_DETACH)
                 self.close(channel)
+                self.remove_mount_point(mount.target)
+
+    def remove_mount_point(self, path):
+        try:
+            # One inside another share is the host's, and appears as the user's.
+            if os.stat(path).st_uid == 0 and path.count(b"/") > 1:
+                os.rmdir(path)
+        except OSError:
+            pass
 
     def call_mount(self, source, target, kind, flags, options):
         if self.libc.mount(source, target, kind, ctypes.c_ulong(flags), options) != 0:
@@ -208,7 +217,9 @@ class Helper:
         channel, target = share["number"], share["target"].encode()
         if channel not in self.mounts or b"vmctl-%d" % channel not in self.mounted():
             self.unmount(lambda _, other: (other + b"/").startswith(target + b"/"))
-            self.make_folder(target)
+            # The mount point stays root's, so that while the share is away, nobody's work lands below it.
+            self.make_folder(os.path.dirname(target))
+            os.makedirs(target, 0o755, exist_ok=True)
             fd = os.open("/dev/fuse", os.O_RDWR | os.O_NONBLOCK)
             flags = MS_NOSUID | MS_NODEV | (MS_RDONLY if share["isReadOnly"] else 0)
             options = b"fd=%d,rootmode=40000,user_id=0,group_id=0,allow_other" % fd

@@ -39,14 +39,15 @@ export async function guardWire(name: string, monitor: Monitor, rules: WireRules
   const inward = await inlet(name, monitor, "inward", "tx");
 
   const verdicts = new Map<string, boolean>();
-  let own = ownAddresses();
-  let openings = 0;
-  setInterval(() => {
-    own = ownAddresses();
+  let own: Set<string> | undefined;
+  let [second, openings] = [0, 0];
+  function forgetEachSecond(): void {
+    if (second === Math.floor(process.uptime())) return;
+    [second, openings, own] = [Math.floor(process.uptime()), 0, undefined];
     verdicts.clear();
-    openings = 0;
-  }, 1000);
+  }
   function isOpenTo(host: string): boolean {
+    own ??= ownAddresses();
     const isOpen = verdicts.get(host) ?? obstacleAt({ beyondHost: true }, { host, port: 0 }, own) === undefined;
     if (verdicts.size < MOST_REMEMBERED) verdicts.set(host, isOpen);
     return isOpen;
@@ -64,6 +65,7 @@ export async function guardWire(name: string, monitor: Monitor, rules: WireRules
   }
   const split = splitFrames((bytes) => 4 + bytes.readUInt32BE(0), take);
   (await connectToQemu(name, "sent")).on("data", (chunk) => {
+    forgetEachSecond();
     outward.cork();
     split(chunk);
     outward.uncork();

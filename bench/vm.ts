@@ -1,0 +1,68 @@
+// Runs the tests' guest on the qemu driver. Without KVM it is emulated, and the ten first boots take minutes.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { guestImage } from "../test/fixtures/guest-image.ts";
+import { race } from "./race.ts";
+import { scratch as cwd, sh } from "./shell.ts";
+
+const NAMES = Array.from({ length: 10 }, (_, at) => `vm${at}`);
+const state = join(cwd, "home/.local/state/vmctl");
+
+function configure(file: string, names: string[]): string {
+  const vm = { driver: "qemu", cpu: 1, ram: "512M", disk: "4G", image: guestImage(), net: "none" };
+  mkdirSync(join(cwd, "shared"), { recursive: true });
+  const mounts = [{ source: join(cwd, "shared"), target: "/home/ubuntu/shared", vm: "vm0" }];
+  writeFileSync(join(cwd, file), JSON.stringify({ vms: Object.fromEntries(names.map((name) => [name, vm])), mounts }));
+  return `vmctl --config ${file} -y`;
+}
+
+const [one, ten] = [configure("one.yaml", ["vm0"]), configure("ten.yaml", NAMES)];
+
+/** With the quick key exchange that vmctl uses too. */
+function freshSsh(): string {
+  const { key, run } = JSON.parse(readFileSync(join(state, "machines/vm0/machine.json"), "utf8")).details;
+  const known = `-o UserKnownHostsFile=${state}/machines/vm0/known_hosts -o HostKeyAlias=vmctl`;
+  return `ssh -F /dev/null -i ${key} -p ${run.port} ${known} -o KexAlgorithms=curve25519-sha256 ubuntu@127.0.0.1 true`;
+}
+
+const raceStatus = (job: string): void =>
+  race({
+    job,
+    cwd,
+    runs: 11,
+    ours: { name: "ten", script: `${ten} status` },
+    peers: [{ name: "one VM", script: `${one} status`, target: 0.5 }],
+  });
+
+try {
+  sh(cwd, `${one} create; ${one} mount --all; ${one} exec -- true`);
+  race({
+    job: "`vmctl exec true`",
+    cwd,
+    runs: 21,
+    ours: { name: "vmctl", script: `${one} exec -- true` },
+    peers: [{ name: "a fresh ssh", script: freshSsh(), target: 2 }],
+  });
+
+  sh(cwd, `${one} save vm0 warm`);
+  const [before, use] = [`${one} stop`, `${one} exec -- ls shared`];
+  for (const [job, then] of [
+    ["starting a saved VM", ":"],
+    ["starting a saved VM, and a first command", use],
+  ] as const) {
+    race({
+      job,
+      cwd,
+      runs: 3,
+      ours: { name: "restore", before, script: `${one} restore vm0 warm; ${then}` },
+      peers: [{ name: "a cold boot", before, script: `${one} start; ${then}`, target: 10 }],
+    });
+  }
+
+  sh(cwd, `printf '%s\\n' "$@" | xargs -n1 -P2 ${ten} create`, ...NAMES.slice(1));
+  raceStatus("`vmctl status`, ten running VMs");
+  sh(cwd, `${ten} stop --all`);
+  raceStatus("`vmctl status`, ten stopped VMs");
+} finally {
+  sh(cwd, `${ten} destroy --all`);
+}
