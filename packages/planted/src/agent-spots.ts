@@ -78,7 +78,10 @@ const IN_PACKAGE = /\/(node_modules|site-packages)\//;
 
 /** Adds what an agent that starts in `folder` reads from the entry `name` there. */
 export function addProjectAgentSpots(spots: Spots, folder: BytePath, name: BytePath): void {
+  const known = spots.get(`${folder}/${name}`);
   if (IN_PACKAGE.test(`${folder}/`) || isCode(spots, `${folder}/${name}`)) return;
+  // A file of the user's may be named like a project's, and is judged as the user's.
+  if (known?.agent && !known.isInProject && known.kind !== "data") return;
   if (name.toLowerCase() === PROJECT_CONFIG) spots.set(`${folder}/${name}`, { kind: "code", isInProject: true });
   for (const agent of allAgents()) {
     for (const [path, kind] of listed(agent.projectFiles)) {

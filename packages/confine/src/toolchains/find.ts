@@ -7,8 +7,8 @@ import { entriesOf, type Openings } from "./openings.ts";
 
 const REASON = "a toolchain on PATH";
 const PROJECT_MARKS = [".git", ".hg", "package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Gemfile", "Makefile"];
-/** Of a virtualenv, a JDK, Go, conda and a Rust toolchain: each needs all of its folder. */
-const TOOLCHAIN_MARKS = ["pyvenv.cfg", "jmods", "pkg/tool", "conda-meta", "lib/rustlib"];
+/** Of a virtualenv, a JDK, Go, conda, a Rust toolchain and Codex: each needs all of its folder. */
+const TOOLCHAIN_MARKS = ["pyvenv.cfg", "jmods", "pkg/tool", "conda-meta", "lib/rustlib", "codex-package.json"];
 const PREFIX_PARTS = ["lib", "lib64", "libexec", "include", "share"];
 
 export function isProgram(path: string): boolean {

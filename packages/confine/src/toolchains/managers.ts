@@ -49,6 +49,7 @@ export const MANAGERS: readonly Manager[] = [
   { folder: "Library/pnpm", tokens: ["store"] },
   { folder: ".local/share/uv", parts: ["python", "tools"], tokens: ["tools/*/uv-receipt.toml"] },
   { folder: ".local/share/claude", parts: ["versions"] },
+  { folder: ".hermes/hermes-agent", tokens: [".git"], needs: [".local/share/uv"] },
   { folder: ".dotnet", variable: "DOTNET_ROOT", tokens: ["corefx"] },
   ...["miniconda3", "anaconda3", "miniforge3", "mambaforge", "micromamba"].map((folder) => ({
     folder,
