@@ -29,7 +29,7 @@ export interface Shown {
 const [WIDTH, MOST_LINES, LONGEST_TITLE] = [80, 20, 400];
 
 /** Characters that show as nothing, or pile up on their neighbours. */
-const UNSEEN = /[\p{Cf}\p{Co}\p{Cs}]|(?<=\p{M}{2})\p{M}/gu;
+const UNSEEN = /\p{C}|(?<=\p{M}{2})\p{M}/gu;
 
 const visible = (text: string): string =>
   printable(text).replace(UNSEEN, (character) => `\\u${character.codePointAt(0)?.toString(16).padStart(4, "0")}`);
