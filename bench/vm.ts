@@ -9,7 +9,15 @@ const NAMES = Array.from({ length: 10 }, (_, at) => `vm${at}`);
 const state = join(cwd, "home/.local/state/vmctl");
 
 function configure(file: string, names: string[]): string {
-  const vm = { driver: "qemu", cpu: 1, ram: "512M", disk: "4G", image: guestImage(), net: "none" };
+  const vm = {
+    driver: "qemu",
+    cpu: 1,
+    ram: "512M",
+    disk: "4G",
+    image: guestImage(),
+    net: "none",
+    install: ["apt:tmux"],
+  };
   mkdirSync(join(cwd, "shared"), { recursive: true });
   const mounts = [{ source: join(cwd, "shared"), target: "/home/ubuntu/shared", vm: "vm0" }];
   writeFileSync(join(cwd, file), JSON.stringify({ vms: Object.fromEntries(names.map((name) => [name, vm])), mounts }));
@@ -42,6 +50,14 @@ try {
     runs: 21,
     ours: { name: "vmctl", script: `${one} exec -- true` },
     peers: [{ name: "a fresh ssh", script: freshSsh(), target: 2 }],
+  });
+
+  race({
+    job: "`vmctl up` with nothing to do",
+    cwd,
+    runs: 11,
+    ours: { name: "up", script: `${one} up` },
+    peers: [{ name: "vmctl exec true", script: `${one} exec -- true`, target: 0.33 }],
   });
 
   sh(cwd, `${one} save vm0 warm`);

@@ -65,7 +65,9 @@ export function recoveryTests(machine): void {
     expect(qemusOf(machine)).toEqual([]);
     await killAt(machine, "start", () => qemusOf(machine).length > 0);
     await killAt(machine, "start", () => has("keeper.sock"));
+    expect(await machine.status()).toBe("stopped");
     expect((await machine.sh("cat /srv/docs/note")).stdout).toBe("changed");
+    expect(await machine.status()).toBe("running");
     expect(qemusOf(machine)).toHaveLength(1);
   });
 

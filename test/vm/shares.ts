@@ -76,6 +76,15 @@ export function shareTests(machine): void {
     await machine.driver.do("unmount", machine.name, target);
   });
 
+  machine.test("a share that the guest cannot mount is refused, and is not registered", async () => {
+    await machine.sh("touch plain");
+    const mounting = machine.driver.do("mount", machine.name, shareOf(work(), "/home/ubuntu/plain"));
+    await expect(mounting).rejects.toThrow(/plain: the guest cannot mount this: File exists/);
+    expect((await machine.driver.state(machine.name)).shares).not.toContainEqual(
+      expect.objectContaining({ source: work().path }),
+    );
+  });
+
   machine.test("vmctl's own records are never shared", async () => {
     const mounting = machine.driver.do("mount", machine.name, shareOf(machine.world.home, "/mnt/home"));
     await expect(mounting).rejects.toThrow(/keys and records/);

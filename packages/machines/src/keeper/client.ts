@@ -2,7 +2,15 @@ import { readFileSync, rmSync } from "node:fs";
 import { Failure, t } from "@paddock/cli";
 import { machinePath } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
-import { type Answer, type Duties, type Order, readDuties, upstreamSettings, writeDuties } from "./duties.ts";
+import {
+  type Answer,
+  type Duties,
+  type Order,
+  readDuties,
+  type Unmounted,
+  upstreamSettings,
+  writeDuties,
+} from "./duties.ts";
 import { hasEnded, isHeld, killHolder, pause, startHolder, uptime } from "./holder.ts";
 import { KEEPER_SCRIPT } from "./script.ts";
 
@@ -23,7 +31,7 @@ function send(name: string, order: Order, milliseconds: number): Promise<Answer 
   });
 }
 
-async function tell(name: string, order: Order): Promise<void> {
+async function tell(name: string, order: Order): Promise<Answer> {
   const log = machinePath(name, "keeper.log");
   const end = uptime() + PATIENCE_MS;
   for (let starts = 0; uptime() < end; await pause(15)) {
@@ -33,16 +41,22 @@ async function tell(name: string, order: Order): Promise<void> {
     }
     const answer = await send(name, order, PATIENCE_MS);
     if (answer?.problem) throw new Failure(answer.subject ?? name, answer.problem);
-    if (answer) return;
+    if (answer) return answer;
   }
   const lastWords = readFileSync(log, "utf8").trim().split("\n").at(-1);
   throw new Failure(name, lastWords || t`the machine's keeper does not answer`, t`run \`vmctl restart ${name}\``);
 }
 
-/** Starts the machine's keeper if need be, and returns once the duties are in force. One that is left out stays. */
-export function keep(name: string, duties: Duties, hangUp = false): Promise<void> {
+/** Like `keep`, but returns the shares that the guest could not mount. For `hangUp`, see `Order`. */
+export async function keepMost(name: string, duties: Duties, hangUp = false): Promise<Unmounted[]> {
   writeDuties(name, { ...readDuties(name), ...duties });
-  return tell(name, { upstream: duties.net && upstreamSettings(), hangUp });
+  return (await tell(name, { upstream: duties.net && upstreamSettings(), hangUp })).unmounted ?? [];
+}
+
+/** Starts the machine's keeper if need be, and returns once the duties are in force. One that is left out stays. */
+export async function keep(name: string, duties: Duties): Promise<void> {
+  const [first] = await keepMost(name, duties);
+  if (first) throw new Failure(first.target, first.problem);
 }
 
 /** Starts the keeper of a running machine again, if it has died. Meanwhile, whoever uses a share waits. */

@@ -22,10 +22,17 @@ export interface Order {
   shouldEnd?: boolean;
 }
 
+/** A share that the guest could not mount, or not with all its guest-local folders. */
+export interface Unmounted {
+  target: string;
+  problem: string;
+}
+
 /** The line that comes back, once the duties are in force. */
 export interface Answer {
   subject?: string;
   problem?: string;
+  unmounted?: Unmounted[];
 }
 
 export const readDuties = (name: string): Duties | undefined =>

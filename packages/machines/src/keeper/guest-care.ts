@@ -1,9 +1,9 @@
-import { Failure } from "@paddock/cli";
 import type { Share } from "../driver.ts";
 import { hostIds } from "../guest-user.ts";
 import { errorReply, parseRequest } from "../shares/fuse.ts";
 import { numberOf } from "../shares/number.ts";
 import { type FileServer, serveShare } from "../shares/server.ts";
+import type { Unmounted } from "./duties.ts";
 import { GuestLink } from "./guest-link.ts";
 import type { Line } from "./line.ts";
 
@@ -49,17 +49,20 @@ export class GuestCare {
   }
 
   /** Sets the clock, and has the guest mount what is served. With `hangUp` it first ends its ssh sessions. */
-  async arrange(hangUp = false): Promise<void> {
+  async arrange(hangUp = false): Promise<Unmounted[]> {
     const link = this.link?.isOpen ? this.link : await this.connect();
     if (hangUp) await link.ask({ hangUp });
     await setClock(link);
     const shares = this.shares.map((share) => ({ ...share, source: undefined, number: numberOf(share) }));
-    const { target, problem } = await link.ask({ shares });
-    if (problem) throw new Failure(String(target).slice(0, 400), String(problem).slice(0, 400));
+    const { problems } = await link.ask({ shares });
+    return shares.flatMap(({ target, number }) => {
+      const problem = Object(problems)[number];
+      return problem ? [{ target, problem: String(problem).slice(0, 400) }] : [];
+    });
   }
 
   /** Mends what a sleep of the host, or a restart from within the guest, has broken. */
-  check(): Promise<void> {
+  check(): Promise<unknown> {
     return this.link?.isOpen ? setClock(this.link) : this.arrange();
   }
 

@@ -173,14 +173,14 @@ class Helper:
             self.later(lambda: os.close(mount.fd))
 
     def arrange(self, link, order):
-        answer = {"id": order["id"]}
+        answer = {"id": order["id"], "problems": {}}
         with self.mounting:
             self.unmount(lambda channel, _: channel not in [share["number"] for share in order["shares"]])
             for share in sorted(order["shares"], key=lambda share: share["target"]):
                 try:
                     self.mount(share)
                 except Exception as error:
-                    answer.update(target=share["target"], problem=getattr(error, "strerror", None) or str(error))
+                    answer["problems"][share["number"]] = getattr(error, "strerror", None) or str(error)
         self.later(lambda: self.say(link, answer))
 
     def mounted(self):

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { toFailure } from "@paddock/cli";
 import { createProxy, type ProxyServer } from "@paddock/proxy";
 import { driverNamed } from "../drivers.ts";
-import { Monitor } from "../qemu/qmp.ts";
+import { Monitor, outlastFullDisk } from "../qemu/qmp.ts";
 import { serialLines } from "../qemu/serial.ts";
 import { guardWire } from "../qemu/wire.ts";
 import { readRecord } from "../records.ts";
@@ -36,7 +36,7 @@ function end(): never {
   process.exit();
 }
 
-function inTurn(action: () => Promise<void>): Promise<void> {
+function inTurn<T>(action: () => Promise<T>): Promise<T> {
   const done = turn.then(action);
   turn = done.catch(() => {});
   return done;
@@ -59,9 +59,9 @@ async function obey(order: Order): Promise<Answer> {
   upstream = order.upstream ?? upstream;
   try {
     takeDuties();
+    if (!duties.shares) return {};
     // A guest that restarts has dropped the link, which shows only when it is used.
-    if (duties.shares) await inTurn(() => guest.arrange(order.hangUp).catch(() => guest.arrange(order.hangUp)));
-    return {};
+    return { unmounted: await inTurn(() => guest.arrange(order.hangUp).catch(() => guest.arrange(order.hangUp))) };
   } catch (error) {
     const { subject, problem } = toFailure(error);
     return { subject: subject || name, problem };
@@ -89,6 +89,8 @@ async function attendQemu(): Promise<void> {
   monitor.socket.on("close", end);
   await guardWire(name, monitor, { isOpen: () => duties.net === "open", proxied: () => proxied });
   openLine = await serialLines(name, monitor);
+  outlastFullDisk(monitor);
+  void monitor.follow();
 }
 
 async function main(): Promise<void> {

@@ -29,7 +29,8 @@ async function reach(name: string): Promise<SshTarget> {
 
 function stateOfMachine(name: string) {
   const machine = recordOf<Details>("qemu", name);
-  return [name, stateOf(machine, machine !== undefined && isRunning(machine))] as const;
+  // One that is on its way up or down counts as stopped, so that those who only look at it never wait for it.
+  return [name, stateOf(machine, machine?.details.run?.stage === "ready" && isRunning(machine))] as const;
 }
 
 export const qemuDriver = (options: DriverOptions): Driver => ({

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { connect } from "node:net";
 import { Failure, t } from "@paddock/cli";
 import type { Watcher } from "../driver.ts";
-import { keep, reviveKeeper } from "../keeper/client.ts";
+import { keep, keepMost, reviveKeeper } from "../keeper/client.ts";
 import { needsProxy, proxyScript } from "../keeper/guest-proxy.ts";
 import { hasEnded, isHeld, pause, uptime } from "../keeper/holder.ts";
 import { type Result, type RunOptions, runProgram } from "../programs.ts";
@@ -99,7 +99,9 @@ export async function bringUp(machine: Machine, watcher: Watcher): Promise<void>
     if (machine.isFinished) await onceUp(machine, "");
     else await awaitCloudInit(machine, watcher);
   }
-  await keep(name, { net, shares }, run.stage === "waking");
+  for (const { target, problem } of await keepMost(name, { net, shares }, run.stage === "waking")) {
+    watcher.remark(t`${name} cannot mount ${target}: ${problem}`);
+  }
   const isProxied = needsProxy(net);
   if (details.isProxied !== isProxied) {
     await runAsRoot(machine, `${proxySettings(isProxied)}sync`);

@@ -40,6 +40,8 @@ export interface Details {
   /** Whether the guest has the proxy settings. Undefined where that is not known. */
   isProxied: boolean | undefined;
   saves: Save[];
+  /** The tag of a save that was begun or replaced, and may still take room. */
+  spareTag?: string | undefined;
   run?: Run | undefined;
 }
 

@@ -6,6 +6,7 @@ import { socketPath } from "../socket-path.ts";
 import { lockOf, notRunning } from "./machine.ts";
 
 const CONNECT_MS = 60_000;
+const FULL_DISK_MS = 3000;
 
 /** Connects to one of QEMU's sockets, which a QEMU that is starting may not have made yet. */
 export async function connectToQemu(name: string, kind: string): Promise<Socket> {
@@ -21,6 +22,7 @@ export async function connectToQemu(name: string, kind: string): Promise<Socket>
 
 /** A conversation with QEMU's monitor, one command at a time. */
 export class Monitor {
+  readonly listeners: ((event: string, data: Record<string, unknown>) => void)[] = [];
   private readonly lines: AsyncIterator<string>;
 
   private constructor(readonly socket: Socket) {
@@ -48,11 +50,11 @@ export class Monitor {
     }
   }
 
-  /** For a client that has no more to say. */
-  async follow(listen: (event: string, data: Record<string, unknown>) => void): Promise<void> {
+  /** Tells the listeners of each event from now on. After this, nobody may `run` a command. */
+  async follow(): Promise<void> {
     for (let line = await this.next(); line !== undefined; line = await this.next()) {
       const { event, data = {} } = JSON.parse(line);
-      listen(event, data);
+      for (const listen of this.listeners) listen(event, data);
     }
   }
 
@@ -64,6 +66,16 @@ export class Monitor {
   type(line: string): Promise<string> {
     return this.run("human-monitor-command", { "command-line": line });
   }
+}
+
+/** QEMU pauses a guest whose disk has no room on the host. This has it try again until there is some. */
+export function outlastFullDisk(monitor: Monitor): void {
+  let retry: NodeJS.Timeout | undefined;
+  monitor.listeners.push((event, { action }) => {
+    if (event !== "BLOCK_IO_ERROR" || action !== "stop") return;
+    clearTimeout(retry);
+    retry = setTimeout(() => monitor.socket.write('{"execute":"cont"}\n'), FULL_DISK_MS);
+  });
 }
 
 export async function withMonitor<T>(

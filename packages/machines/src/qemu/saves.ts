@@ -20,6 +20,14 @@ async function onSnapshot(machine: Machine, action: "make" | "remove", tag: stri
   if (complaint) throw new Failure(name, complaint);
 }
 
+async function noteSpare(machine: Machine, tag: string | undefined): Promise<void> {
+  const { spareTag } = machine.details;
+  // That save may never have been made.
+  if (spareTag) await onSnapshot(machine, "remove", spareTag).catch(() => {});
+  machine.details.spareTag = tag;
+  writeRecord(machine);
+}
+
 export async function save(name: string, label: string): Promise<void> {
   const machine = finishedRecord<Details>("qemu", name);
   const { details } = machine;
@@ -29,11 +37,14 @@ export async function save(name: string, label: string): Promise<void> {
   else if (details.run?.stage !== "ready") await bringUp(machine, SILENT);
   const tag = `vmctl-${uniqueName()}`;
   const hardware = isRunning(machine) ? details.run?.hardware : undefined;
+  await noteSpare(machine, tag);
   await onSnapshot(machine, "make", tag);
   const made = { label, tag, hardware, disk: sizeOfDisk(diskOf(name)), isProxied: details.isProxied };
   details.saves = [...details.saves.filter((one) => one !== replaced), made];
-  writeRecord({ ...machine, saves: details.saves.map((one) => one.label) });
-  if (replaced) await onSnapshot(machine, "remove", replaced.tag);
+  machine.saves = details.saves.map((one) => one.label);
+  details.spareTag = replaced?.tag;
+  writeRecord(machine);
+  await noteSpare(machine, undefined);
 }
 
 export async function restore(spec: Spec, label: string, watcher: Watcher): Promise<void> {

@@ -35,13 +35,13 @@ function synchronise(socket: Socket): Promise<void> {
 
 /**
  * Returns what opens a line to the guest's helper, through a virtio serial port. That spares each file operation
- * the way through TCP and ssh, and after a restore the helper is there at once. This takes over the monitor.
+ * the way through TCP and ssh, and after a restore the helper is there at once.
  */
 export async function serialLines(name: string, monitor: Monitor): Promise<() => Promise<Line>> {
   const devices = await monitor.run<{ label: string; "frontend-open": boolean }[]>("query-chardev");
   let hasHelper = devices.some((device) => device.label === "helper" && device["frontend-open"]);
   let socket: Socket | undefined;
-  void monitor.follow((event, { open }) => {
+  monitor.listeners.push((event, { open }) => {
     if (event !== "VSERPORT_CHANGE" && event !== "RESET") return;
     hasHelper = open === true;
     if (!hasHelper) socket?.destroy();
