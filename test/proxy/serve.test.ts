@@ -160,6 +160,18 @@ describe.skipIf(lacks("curl", "openssl"))("the proxy", () => {
     expect((await curl(world, proxy.address, server.url, server.url)).all).toBe("okok");
   });
 
+  test("sends no request down a kept connection that the server has ended", async () => {
+    const server = await site();
+    const proxy = await proxyFor(server.authority);
+    const post = `POST ${server.url}/ HTTP/1.1\r\nContent-Length: 0\r\n`;
+    const client = net.connect(proxy.port, "127.0.0.1");
+    client.write(`${post}\r\n`);
+    await once(client, "data");
+    await once(server.requests[0].socket.end(), "close");
+    client.write(post + CLOSE);
+    expect((await client.toArray()).join("")).toContain("200 OK");
+  });
+
   test("lets go of a server when the client leaves, and of everyone when it closes", async ({ world }) => {
     const server = await site((_request, response) => response.write("never ends"));
     const proxy = await proxyFor(server.authority);

@@ -29,6 +29,12 @@ class Pool extends Agent {
     // Node resumes only a connection that has never been paused.
     connect().then((socket) => done?.(null, socket.resume()), done as (error: Error) => void);
   }
+
+  /** Half open, one that its server has ended would stay in the pool, and swallow the next request. */
+  override keepSocketAlive(socket: Duplex): unknown {
+    socket.allowHalfOpen = false;
+    return super.keepSocketAlive(socket);
+  }
 }
 
 const pools = new WeakMap<Duplex, Agent>();
