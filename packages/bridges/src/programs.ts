@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { accessSync, appendFileSync, closeSync, constants, mkdirSync, openSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, constants, mkdirSync, openSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { Failure, printable, t } from "@paddock/cli";
-import { DENIED, isWithin, MISSING, resolveLinks, unless } from "@paddock/sys";
+import { isProgram, isWithin, resolveLinks } from "@paddock/sys";
 import { bridgePath } from "./folders.ts";
 import type { Desk } from "./options.ts";
 
@@ -37,14 +37,6 @@ const trustedPath = (desk: Desk): string[] =>
   (process.env.PATH ?? "/usr/bin:/bin")
     .split(":")
     .filter((entry) => isAbsolute(entry) && !entry.includes("/node_modules/") && !isSteerable(desk, entry));
-
-function isProgram(path: string): boolean {
-  const check = () => {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  };
-  return unless([...MISSING, ...DENIED], check) === true;
-}
 
 /** The first of some programs that the host has, outside what the sandbox can write. */
 export function findProgram(desk: Desk, ...names: string[]): string | undefined {

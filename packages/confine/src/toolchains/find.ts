@@ -1,6 +1,6 @@
-import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve } from "node:path";
-import { DENIED, isWithin, MISSING, resolveLinks, unless } from "@paddock/sys";
+import { DENIED, isProgram, isWithin, MISSING, resolveLinks, unless } from "@paddock/sys";
 import type { Host } from "../host.ts";
 import { MANAGERS, type Manager, TOKEN_FILES } from "./managers.ts";
 import { entriesOf, type Openings } from "./openings.ts";
@@ -11,15 +11,7 @@ const PROJECT_MARKS = [".git", ".hg", "package.json", "pyproject.toml", "Cargo.t
 const TOOLCHAIN_MARKS = ["pyvenv.cfg", "jmods", "pkg/tool", "conda-meta", "lib/rustlib", "codex-package.json"];
 const PREFIX_PARTS = ["lib", "lib64", "libexec", "include", "share"];
 
-export function isProgram(path: string): boolean {
-  const check = () => {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  };
-  return existsSync(path) && unless([...MISSING, ...DENIED], check) === true;
-}
-
-const entriesOnPath = (path = ""): string[] => path.split(":").filter((entry) => isAbsolute(entry));
+export const entriesOnPath = (path = ""): string[] => path.split(":").filter((entry) => isAbsolute(entry));
 
 export const findOnPath = (name: string, path: string | undefined): string | undefined =>
   entriesOnPath(path)
