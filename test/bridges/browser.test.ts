@@ -9,17 +9,17 @@ import { lacks } from "../fixtures/needs.ts";
 import { unprivileged } from "../fixtures/unprivileged.ts";
 import { test as anyTier, checkout } from "../fixtures/world.ts";
 import { listening, site } from "../proxy/servers.ts";
-import { answering, configure, hostProgram, notingBrowser, startDesktop, until } from "./user.ts";
+import { answering, configure, hostProgram, notingBrowser, QUIET_CHROMIUM, startDesktop, until } from "./user.ts";
 
 const library = (name) => fs.realpathSync(join(checkout, "packages/bridges/node_modules", name));
 const runsOf = (world) => fs.readdirSync(join(world.home.path, ".local/state/confine/bridges/runs"));
 
 /** A server that the run has no leave to reach, by TCP or by UDP, and a page's script that tries both by WebRTC. */
 async function stranger() {
-  const seen = { contacts: 0 };
+  const seen = { contacts: 0, packets: 0 };
   const server = createServer((_, response) => response.end()).on("connection", () => seen.contacts++);
   const port = await listening(server);
-  const udp = createSocket("udp4").on("message", () => seen.contacts++);
+  const udp = createSocket("udp4").on("message", () => seen.packets++);
   await once(udp.bind(0, "127.0.0.1"), "listening");
   onTestFinished(() => void udp.close());
   const urls = [`stun:127.0.0.1:${udp.address().port}`, `turn:127.0.0.1:${port}?transport=tcp`];
@@ -78,7 +78,7 @@ describe.skipIf(isMissing)("browser", () => {
         unprivileged(world),
       );
       expect(stdout.split("\n")).toEqual(["PNG", "20000000", "42", "listed", "closed", "closed", "closed", "closed"]);
-      expect([other.contacts, world.home.has("planted"), runsOf(world)]).toEqual([0, false, []]);
+      expect([other.contacts + other.packets, world.home.has("planted"), runsOf(world)]).toEqual([0, false, []]);
       await until(
         async () => !(await world.run("ps", "-ewwo", "args")).stdout.includes(`--user-data-dir=${world.path}`),
       );
@@ -147,7 +147,14 @@ describe.skipIf(isMissing || lacks("Xvfb", "xdotool"))("view", () => {
       await world.run("xdotool", "search", "--sync", "--name", "A page from the sandbox");
       project.write({ done: "" });
       expect((await run).asked).toMatchObject([{ quoted: ["report.html"] }]);
-      expect([other.contacts, runsOf(world)]).toEqual([0, []]);
+      expect([other.contacts + other.packets, runsOf(world)]).toEqual([0, []]);
+
+      const unguarded = world.sh(
+        `exec chromium ${QUIET_CHROMIUM} --remote-debugging-pipe ${project.path}/report.html 3<&0 4>&1`,
+        { stdio: "pipe", reject: false },
+      );
+      await until(() => other.contacts > 0 && other.packets > 0).finally(() => unguarded.stdin.end());
+      await unguarded;
     },
   );
 });

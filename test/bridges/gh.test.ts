@@ -82,7 +82,7 @@ describe.skipIf(lacks("gh", "openssl", "curl"))("gh", () => {
     await world.git("clone", "-q", "--bare", project.path, "o/r.git");
     project.write({ large: randomBytes(3 * 2 ** 20) });
     const url = "https://github.com/o/r.git";
-    const script = `git clone -q ${url} "$TMPDIR/copy"; git push -q ${url} main:small; ! git push -q ${url} :small
+    const script = `git clone -q git@github.com:o/r.git "$TMPDIR/copy"; git push -q ${url} main:small; ! git push -q ${url} :small
       git add large; git commit -qm Large; git push -q ${url} main:large`;
     const { asked } = await answering(world, ["yes", "no", "yes"], inPlace(project, script, "--allow", "gh"));
     expect(asked.map(({ quoted }) => quoted)).toEqual([

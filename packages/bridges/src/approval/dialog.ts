@@ -4,7 +4,7 @@ import { isMac } from "@paddock/sys";
 import type { DIALOGS } from "../names.ts";
 import type { Desk } from "../options.ts";
 import { findProgram, log, startProgram } from "../programs.ts";
-import { type Answer, linesOf, rowsOf, type Shown } from "./question.ts";
+import { type Answer, linesOf, type Shown } from "./question.ts";
 
 type Dialog = (typeof DIALOGS)[number];
 type Buttons = [Answer, string][];
@@ -38,12 +38,19 @@ end run`;
 
 /** Each program prints the label of the button that was pressed. */
 export function dialogCommand(dialog: Dialog, shown: Shown): string[] {
-  const lines = linesOf({ ...shown, title: rowsOf(shown.title).join("\n") });
+  const lines = linesOf(shown);
   const labels = buttonsOf(shown).map(([, label]) => label);
   if (dialog === "osascript") return [dialog, "-e", APPLESCRIPT, "--", lines.join("\n"), ...labels];
   if (dialog === "kdialog") {
     const choices = labels.flatMap((label, at) => [label, label, at === 0 ? "on" : "off"]);
-    return [dialog, "--title", "Paddock", "--radiolist", `<pre>${lines.map(asMarkup).join("<br>")}</pre>`, ...choices];
+    return [
+      dialog,
+      "--title",
+      "Paddock",
+      "--radiolist",
+      `<pre align=left>${lines.map(asMarkup).join("<br>")}</pre>`,
+      ...choices,
+    ];
   }
   const buttons = labels.map((label) => `--extra-button=${label}`);
   const plain = ["--no-markup", "--no-wrap", `--text=${lines.join("\n")}`];

@@ -26,7 +26,7 @@ export interface Shown {
   expires: number;
 }
 
-const [WIDTH, MOST_LINES, LONGEST_TITLE] = [80, 20, 400];
+const [WIDTH, MOST_LINES, LONGEST_TITLE] = [76, 20, 600];
 
 /** Characters that show as nothing, or pile up on their neighbours. */
 const UNSEEN = /\p{C}|(?<=\p{M}{2})\p{M}/gu;
@@ -34,9 +34,24 @@ const UNSEEN = /\p{C}|(?<=\p{M}{2})\p{M}/gu;
 const visible = (text: string): string =>
   printable(text).replace(UNSEEN, (character) => `\\u${character.codePointAt(0)?.toString(16).padStart(4, "0")}`);
 
-const ROW = new RegExp(`.{1,${WIDTH}}`, "gsu");
+/** No character below this takes two columns. */
+const FIRST_WIDE = "\u1100";
 
-export const rowsOf = (line: string): string[] => line.match(ROW) ?? [""];
+function rowsOf(line: string, width = WIDTH): string[] {
+  const rows = [""];
+  let used = 0;
+  for (const character of line) {
+    const columns = character < FIRST_WIDE ? 1 : 2;
+    if (used > 0 && used + columns > width) [rows[rows.length], used] = ["", 0];
+    rows[rows.length - 1] += character;
+    used += columns;
+  }
+  return rows;
+}
+
+const WORDS = new RegExp(`\\S.{0,${WIDTH - 1}}(?= |$)|\\S{1,${WIDTH}}`, "gu");
+
+const wrapped = (sentence: string): string[] => sentence.match(WORDS) ?? [];
 
 export function oneLine(text: string): string {
   const line = visible(text.slice(0, LONGEST_TITLE));
@@ -52,8 +67,9 @@ export function quote(text: string): Pick<Shown, "quoted" | "omission"> {
   return { quoted, omission: t`That is only the start: the rest is not shown.` };
 }
 
-/** The whole question as lines, for a dialog or a terminal. */
-export function linesOf({ who, title, quoted, omission }: Shown): string[] {
-  const quotation = quoted.length > 0 ? ["", ...quoted.map((line) => `│ ${line}`)] : [];
-  return [...rowsOf(t`Asked by: ${who}`), "", title, ...quotation, ...(omission ? [omission] : [])];
+/** The whole question as lines, for a dialog or for a terminal that has so many columns. */
+export function linesOf({ who, title, quoted, omission }: Shown, columns = WIDTH + 2): string[] {
+  const quotation = quoted.flatMap((line) => rowsOf(line, columns - 2)).map((row) => `│ ${row}`);
+  const ending = quoted.length > 0 ? ["", ...quotation, ...wrapped(omission ?? "")] : [];
+  return [...wrapped(t`Asked by: ${who}`), "", ...wrapped(title), ...ending];
 }

@@ -28,5 +28,10 @@ export const ghBridge: Contribution = (session, bridges) => {
   bridges.variables[variable] = placeholder;
   if (host !== "github.com") bridges.variables.GH_HOST = host;
   const helper = `!f() { [ "$1" != get ] || printf 'username=x-access-token\\npassword=%s\\n' ${placeholder}; }; f`;
-  addGitSettings(bridges, options, [[`credential.https://${host}.helper`, helper]]);
+  // Without ssh, a remote that was cloned over it would be of no use.
+  const overSsh = options.allowed.bridges.has("ssh") ? [] : [`git@${host}:`, `ssh://git@${host}/`];
+  addGitSettings(bridges, options, [
+    [`credential.https://${host}.helper`, helper],
+    ...overSsh.map((start): [string, string] => [`url.https://${host}/.insteadOf`, start]),
+  ]);
 };

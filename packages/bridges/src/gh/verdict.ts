@@ -19,7 +19,7 @@ const REVEALING = paths(
 );
 /** To change these gives a key of the sandbox's choice the user's rights. */
 const MINTING = paths(`${OWNER}/(keys|gpg_keys|ssh_signing_keys)`);
-const SECRET_FIELDS = ["tempCloneToken"];
+const SECRET_FIELDS = ["tempCloneToken", "recoveryCodes", "regenerateEnterpriseIdentityProviderRecoveryCodes"];
 const OVERRIDES = ["x-http-method-override", "x-http-method", "x-method-override"];
 const MOST_MUTATIONS_SHOWN = 300;
 

@@ -18,7 +18,7 @@ export function webAddress(text: string): URL {
   if (url.href.length > LONGEST_URL) throw new Failure("", t`the address is longer than ${LONGEST_URL} characters`);
   if (url.username || url.password) throw new Failure("", t`an address with a login in it is not opened`);
   // The URL standard allows quotes and the like in a name, which no real host has.
-  if (!/^([\w.-]+|\[[\da-f:]+\])$/.test(url.hostname)) throw new Failure("", t`the address has no valid host`);
+  if (!/^([\w.-]{1,253}|\[[\da-f:]+\])$/.test(url.hostname)) throw new Failure("", t`the address has no valid host`);
   return url;
 }
 

@@ -65,7 +65,9 @@ export async function viewBridge(session: Session): Promise<{ view: Handler }> {
   ): Promise<unknown> {
     const profile = mkdtempSync(join(session.folder, "view-"));
     const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-    const window = startProgram(options, [...chromium, ...isolatingFlags(profile, origin), ...asRoot, `--app=${url}`]);
+    // Without --test-type, a bar above the page complains of the other flags.
+    const flags = [...isolatingFlags(profile, origin), ...asRoot, "--test-type", `--app=${url}`];
+    const window = startProgram(options, [...chromium, ...flags]);
     onClose(keepForRun(session, window, profile));
     return exitOf(window);
   }

@@ -11,7 +11,9 @@ const ANSWERS: Record<string, Answer> = { y: "yes", yes: "yes", h: "hold", hold:
 
 function show(pending: Pending): void {
   const choices = ["y: Allow once", ...(pending.hold ? [`h: ${pending.hold}`] : []), "Enter: Refuse"];
-  print(`\n${[...linesOf(pending), "", choices.join("   ")].map(printable).join("\n")}\n`);
+  print(
+    `\n${[...linesOf(pending, process.stdout.columns || undefined), "", choices.join("   ")].map(printable).join("\n")}\n`,
+  );
 }
 
 /** Puts each question to the user as it comes, until the input ends. */
