@@ -33,8 +33,8 @@ if (spawnSync("multipass", ["list"]).status === 0) {
 }
 
 describe.skipIf(lacksStandIn())("the multipass driver, on a stand-in", () => {
-  let world;
-  let driver;
+  let world: ReturnType<typeof makeMultipassWorld>;
+  let driver: ReturnType<typeof driverIn>;
   const multipass = async (...args) => (await world.run("multipass", ...args)).stdout;
   beforeAll(() => {
     world = makeMultipassWorld();
@@ -83,6 +83,17 @@ describe.skipIf(lacksStandIn())("the multipass driver, on a stand-in", () => {
     await driver.do("stop", "agent");
     await multipass("start", "agent");
     expect((await driver.sh("agent", "cat old/file")).stdout).toBe("host");
+  });
+
+  test("a lost connection is not taken for the command's status, and the command is ended", async () => {
+    const lost = await driver.sh(
+      "agent",
+      "kill -KILL $(ps -o ppid= -p $PPID); exec sleep 86396",
+      {},
+      { reject: false },
+    );
+    expect(lost).toMatchObject({ exitCode: 125, stderr: expect.stringContaining("connection to the machine failed") });
+    expect((await driver.sh("agent", "pgrep -fx 'sleep 86396' || cat old/file")).stdout).toBe("host");
   });
 
   test("a change of size waits for a stop, and a smaller disk is reported", async () => {

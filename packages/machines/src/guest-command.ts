@@ -3,7 +3,7 @@ import { uniqueName } from "@paddock/sys";
 import type { Driver, GuestCommand, Invocation } from "./driver.ts";
 import { failureOf, type Result, type RunOptions, runProgram } from "./programs.ts";
 import { shellWord } from "./shell-words.ts";
-import { maskInTrace } from "./trace.ts";
+import { maskInTrace, shortenInTrace } from "./trace.ts";
 
 export const GUEST_USER = "ubuntu";
 export const GUEST_HOME = "/home/ubuntu";
@@ -62,6 +62,7 @@ export function invocationOf(transport: Transport, guestCommand: GuestCommand): 
   const { command, cwd = "", env = {}, asRoot = false } = guestCommand;
   const { ownStatuses } = transport;
   const [prefix, id] = ["vmctl-run-", uniqueName()];
+  shortenInTrace(RUN, "(wrapper)");
   maskInTrace(...Object.values(env));
   const words = ["sh", "-c", RUN, "vmctl", prefix + id, cwd, ownStatuses.join(" "), ...command];
   // Neither ssh nor podman ends a command that has lost its caller.

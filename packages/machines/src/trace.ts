@@ -9,6 +9,7 @@ const SHORTEST_SECRET = 6;
 
 let listener: ((line: string) => void) | undefined;
 const secrets = new Set<string>();
+const shortNames = new Map<string, string>();
 
 /** Has each program that is run, and its result, told to `listen` line by line. The lines may hold a guest's output. */
 export function traceWith(listen: ((line: string) => void) | undefined): void {
@@ -22,15 +23,19 @@ export function maskInTrace(...values: string[]): void {
   }
 }
 
+/** Shows a script of vmctl's own, which is the same each time, by a short name. */
+export function shortenInTrace(script: string, name: string): void {
+  shortNames.set(script, name);
+}
+
 function masked(text: string): string {
+  const shortened = [...shortNames].reduce((rest, [script, name]) => rest.replaceAll(script, name), text);
   return [...secrets]
     .sort((one, other) => other.length - one.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, MASK), text)
+    .reduce((rest, secret) => rest.replaceAll(secret, MASK), shortened)
     .replace(/-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(-----END [A-Z ]*-----)?/g, MASK)
     .replace(/(:\/\/)[^/\s]+@/g, `$1${MASK}@`)
-    .replace(/((?:key|token|secret|password|passwd)\w{0,20}=)(?!yes\b|no\b)[^\s&]+/gi, (all, name) =>
-      /^Key(Alias|Checking)/.test(name) ? all : `${name}${MASK}`,
-    );
+    .replace(/((?:key|token|secret|password|passwd)=)[^\s&]+/gi, `$1${MASK}`);
 }
 
 /** Tells of a program that is about to start. Returns the time, for `traceEnd`. */
