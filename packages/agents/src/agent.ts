@@ -87,6 +87,8 @@ export interface Agent {
   userFiles: Roles;
   /** In any folder of a project. */
   projectFiles: Roles;
+  /** Where it loads a project's .env: the variables there that steer it. A last `*` stands for any ending. */
+  dotenvKeys: string[];
   /** With dots between the keys of a nested setting. */
   harmlessSettings: string[];
   codeKeys: string[];

@@ -11,5 +11,6 @@ export * from "./profiles/create.ts";
 export * from "./profiles/files.ts";
 export * from "./profiles/profile.ts";
 export * from "./recipe.ts";
+export * from "./session-outcome.ts";
 export * from "./sessions.ts";
 export * from "./start.ts";

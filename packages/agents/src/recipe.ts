@@ -26,6 +26,7 @@ export function toAgent(name: string, recipe: Recipe): Agent {
     logins: [],
     userFiles: {},
     projectFiles: {},
+    dotenvKeys: [],
     harmlessSettings: [],
     codeKeys: [],
     privateSettings: [],

@@ -8,6 +8,9 @@ import { PROVIDERS } from "./recipe.ts";
 const matching = (pattern: RegExp, message: () => string) => v.pipe(word, v.regex(pattern, message));
 
 const variable = matching(/^[A-Za-z_]\w*$/, () => t`must be the name of a variable`);
+const variables = v.optional(
+  commaList(matching(/^[A-Za-z_]\w*\*?$/, () => t`must be the name of a variable, or its start and a *`)),
+);
 const path = v.pipe(
   word,
   v.transform((given) => given.replace(/^[~.]\/|\/+$/g, "")),
@@ -67,9 +70,7 @@ export const recipeSchema = section({
     ),
   ),
   providers: v.optional(commaList(oneOf(Object.keys(PROVIDERS)))),
-  variables: v.optional(
-    commaList(matching(/^[A-Za-z_]\w*\*?$/, () => t`must be the name of a variable, or its start and a *`)),
-  ),
+  variables,
   hosts: v.optional(commaList(hostWordSchema)),
   baseUrlVariables: v.optional(commaList(variable)),
   off: v.optional(section({ daemon: oneSwitch, sandbox: oneSwitch, updates: oneSwitch, telemetry: oneSwitch })),
@@ -86,6 +87,7 @@ export const recipeSchema = section({
   logins: paths,
   userFiles: roles,
   projectFiles: roles,
+  dotenvKeys: variables,
   harmlessSettings: words,
   codeKeys: words,
   privateSettings: words,

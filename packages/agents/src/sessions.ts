@@ -36,7 +36,9 @@ export function outlineOf([program = "", ...args]: readonly string[]): string[] 
     if (/^(-[A-Za-z]?|--[a-z-]{0,40})$/.test(word) || (at === 0 && SUBCOMMAND.test(word))) return word;
     return `${/^--[a-z-]{1,40}=/.exec(word)?.[0] ?? ""}...`;
   });
-  return [basename(program), ...words.filter((word, at) => word !== "..." || words[at - 1] !== word).slice(0, 20)];
+  // `KEY=value make` and a whole command in quotes are common slips.
+  const name = /[=\s]/.test(program) && !existsSync(program) ? "..." : basename(program);
+  return [name, ...words.filter((word, at) => word !== "..." || words[at - 1] !== word).slice(0, 20)];
 }
 
 const SUBCOMMAND =

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { count, type Ending, nearPath, notice, someOf, takeAll } from "@paddock/cli";
-import { isLinkedForSpace, scanFolder, separate, watch } from "@paddock/planted";
+import { isLinkedForSpace, scanFolder, separate, settleShared, watch } from "@paddock/planted";
 import type { Policy, Tier } from "@paddock/sandbox";
 import { Folder, holdProject, toText, unless } from "@paddock/sys";
 import { runAttached } from "./attachments.ts";
@@ -78,6 +78,7 @@ export async function launch(plan: GuardedPlan, request: Request, host: Host, ti
   const forAgent = plan.agent && (await import("./profiles/ready.ts"));
   const profile = forAgent?.takeProfile(plan, host);
   try {
+    if (plan.profile && !tellSetAside(await settleShared(host.state, plan.profile.home))) return { code: OWN_FAILURE };
     const policy = (await forAgent?.readyAgent(plan, request, host)) ?? plan.policy;
     const run = () => runWatched(plan, policy, request, host, tier);
     if (!plan.passing) return await run();

@@ -4,7 +4,7 @@ import { type Agent, agentOf, profilePaths, profilesFolder, type StartOptions, s
 import { findRepository } from "@paddock/gitdir";
 import type { Target } from "@paddock/planted";
 import { type Policy, type Rule, systemRules } from "@paddock/sandbox";
-import { isWithin, pathKey, uniqueName } from "@paddock/sys";
+import { isProgram, isWithin, pathKey, uniqueName } from "@paddock/sys";
 import { type Grant, refuseOwnFolders, refuseSteered, resolveGrants } from "./grants.ts";
 import { chooseFurnishings } from "./home/furnishings.ts";
 import { gitSettings } from "./home/git-identity.ts";
@@ -16,7 +16,7 @@ import { agentOfRun } from "./profiles/chosen.ts";
 import { agentFolders, agentStart, agentVariables, type ProfilePlace, refuseBoth } from "./profiles/start.ts";
 import type { Request } from "./request.ts";
 import { openCertificates } from "./toolchains/certificates.ts";
-import { findOnPath, findToolchains, isProgram } from "./toolchains/find.ts";
+import { findOnPath, findToolchains } from "./toolchains/find.ts";
 import { Openings } from "./toolchains/openings.ts";
 import { trustedPaths } from "./trusted-paths.ts";
 import { chooseVariables, movedInto } from "./variables.ts";

@@ -11,6 +11,7 @@ import {
   toBytePath,
   unless,
 } from "@paddock/sys";
+import { DOTENV, isDotenvLoaded } from "./dotenv.ts";
 import { isCode, type Spot, type Spots } from "./spots.ts";
 
 /** Without it, the next run would be less narrow. */
@@ -22,10 +23,11 @@ const listed = (roles: Roles) =>
 /** An agent's spots, by name in a home. */
 function spotsInHome(agent: Agent): Map<string, Spot> {
   const spots = new Map<string, Spot>();
-  for (const [name, kind] of [{ code: homeNamesOf(agent), data: agent.logins }, agent.userFiles].flatMap(listed)) {
-    const folder = spots.get(parentPath(name));
-    if (!name.includes("*")) spots.set(name, { kind, agent: agent.name });
-    else if (folder && kind === "data") folder.dataNames = [...(folder.dataNames ?? []), toBytePath(lastName(name))];
+  const all = [{ code: homeNamesOf(agent), data: agent.logins }, agent.userFiles].flatMap(listed);
+  for (const [name, kind] of all) if (!name.includes("*")) spots.set(name, { kind, agent: agent.name });
+  for (const [name, kind] of all) {
+    const folder = kind === "data" && name.includes("*") && spots.get(parentPath(name));
+    if (folder) folder.dataNames = [...(folder.dataNames ?? []), toBytePath(lastName(name))];
   }
   return spots;
 }
@@ -69,7 +71,7 @@ export const agentNames = (): Set<string> =>
   new Set(
     allAgents()
       .flatMap(({ projectFiles }) => Object.values(projectFiles).flat())
-      .concat(PROJECT_CONFIG)
+      .concat(PROJECT_CONFIG, DOTENV)
       .map((path) => path.replace(/\/.*/, "").toLowerCase()),
   );
 
@@ -81,7 +83,8 @@ export function addProjectAgentSpots(spots: Spots, folder: BytePath, name: ByteP
   const known = spots.get(`${folder}/${name}`);
   if (IN_PACKAGE.test(`${folder}/`) || isCode(spots, `${folder}/${name}`)) return;
   // A file of the user's may be named like a project's, and is judged as the user's.
-  if (known?.agent && !known.isInProject && known.kind !== "data") return;
+  if (known?.agent && !known.isInProject && (known.kind !== "data" || name === DOTENV)) return;
+  if (name === DOTENV && isDotenvLoaded()) spots.set(`${folder}/${name}`, { kind: "dotenv", isInProject: true });
   if (name.toLowerCase() === PROJECT_CONFIG) spots.set(`${folder}/${name}`, { kind: "code", isInProject: true });
   for (const agent of allAgents()) {
     for (const [path, kind] of listed(agent.projectFiles)) {

@@ -21,6 +21,7 @@ import { isSettled, type Scan } from "./scan.ts";
 import { type Spot, spotOf } from "./spots.ts";
 import { spotsAfter } from "./survey.ts";
 import { trackedIn } from "./tracked.ts";
+import { usersEdits } from "./users-edits.ts";
 import { watchedFiles } from "./watched-files.ts";
 
 /** A path that may not stay as the run left it. */
@@ -92,7 +93,7 @@ export function findPlanted(sight: Sight): Finding[] {
   };
   const spots = record.isFolder ? spotsAfter(root.path, scan, record) : new Map(record.spots);
   const files = watchedFiles(root, scan, spots);
-  const rows = new Map(record.rows.map((row) => [row.path, row]));
+  const rows = new Map([...record.rows, ...usersEdits(record)].map((row) => [row.path, row]));
   const isTracked = trackedIn(root);
   const findings = new Map<BytePath, Finding>();
   const armed = new Set<BytePath>();

@@ -1,6 +1,7 @@
 import { isAbsolute, normalize, resolve } from "node:path";
 import { allAgents, formatOf } from "@paddock/agents";
 import { type BytePath, isWithin, parentPath, resolveLinks, toText } from "@paddock/sys";
+import { harmlessDotenv } from "./dotenv.ts";
 import { harmlessConfig } from "./harmless-config.ts";
 import { type ForeignParser, harmlessSettings, harmlessState } from "./harmless-json.ts";
 import type { Spot } from "./spots.ts";
@@ -76,6 +77,7 @@ export function harmlessPart(
       agent.codeKeys.filter((key) => key !== trust[0]?.at(-1)),
       syntax,
     );
+  if (kind === "dotenv") return harmlessDotenv(before, after);
   if (kind === "git-steps") return withoutExec(before, after);
 
   const text = after.toString("latin1");

@@ -2,7 +2,8 @@ import type { Role } from "@paddock/agents";
 import { type BytePath, isWithin, parentPath } from "@paddock/sys";
 
 /** How a file is judged. Each of git's kinds is one file, with changes of its own that are harmless. */
-export type Kind = Role | "git-config" | "git-steps" | "git-options" | "git-pointer" | "git-common" | "git-alternates";
+export type Kind =
+  Role | "dotenv" | "git-config" | "git-steps" | "git-options" | "git-pointer" | "git-common" | "git-alternates";
 
 /** A path, there or not, from which git or an agent would take code. It stands for all that is below it too. */
 export interface Spot {

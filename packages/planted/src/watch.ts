@@ -13,7 +13,7 @@ import {
   withFd,
 } from "@paddock/sys";
 import { MAX_DEPTH, readState, writeState } from "@paddock/tree";
-import { findPlanted } from "./findings.ts";
+import { type Finding, findPlanted } from "./findings.ts";
 import type { ForeignParser } from "./harmless-json.ts";
 import { RECORD_FORMAT, type RunRecord, rowsOf, type Target } from "./record.ts";
 import { emptyScan, type Scan, scanFolder } from "./scan.ts";
@@ -22,6 +22,8 @@ import { type Surroundings, surveyBefore } from "./survey.ts";
 import { followLinks } from "./watched-files.ts";
 
 const RECORDS = "running";
+
+const recordOf = (path: string): BytePath => `${RECORDS}/${pathKey(path)}.json`;
 
 /** The folder that holds a target's files. */
 const folderOf = ({ path, isFolder }: Target): string => (isFolder ? path : dirname(path));
@@ -69,17 +71,20 @@ function settle(
 ): SetAside | undefined {
   const record = readRecord(state, name);
   const found = record && resolveLinks(folderOf(record));
+  const isLast = tryLock(lock, "exclusive");
+  // Only confined runs read a profile, and those that are still going need their scratch files.
+  const isDue = ({ isScratch }: Finding) => isLast || !isScratch || !record?.profileOf;
   let result: SetAside | undefined;
   if (record && found?.exists && found.links.length === 0) {
     const { mode } = statSync(found.path);
     if ((mode & 0o500) !== 0o500) chmodSync(found.path, mode | 0o500);
     result = Folder.with(found.path, (root) => {
       const scan = record.isFolder ? scanFolder(root, { since, unlock: true, knownBases: record.bases }) : emptyScan();
-      const findings = findPlanted({ state, root, record, scan, parseForeign });
+      const findings = findPlanted({ state, root, record, scan, parseForeign }).filter(isDue);
       return findings.length > 0 ? setAside(state, root, findings) : undefined;
     });
   }
-  if (!result?.failures.length && tryLock(lock, "exclusive")) state.unlink(name);
+  if (!result?.failures.length && isLast) state.unlink(name);
   return result;
 }
 
@@ -102,7 +107,7 @@ export function watch(target: Target, scan: Scan, options: WatchOptions): () => 
     const top = `${target.path}/${toText(deep.slice(0, deep.indexOf("/")))}`;
     throw new Failure(top, `holds folders nested more than ${MAX_DEPTH} deep`, "remove them or move them up");
   }
-  const name = `${RECORDS}/${pathKey(target.path)}.json`;
+  const name = recordOf(target.path);
   let hasSettings = true;
   const lock = withState(options.state, (state) => {
     if (!state.stat(name)) {
@@ -132,6 +137,17 @@ function eachAbandoned<T>(statePath: string, use: (state: Folder, name: BytePath
         const name = `${RECORDS}/${file}`;
         return withFd(state.openFile(name).fd, (lock) => (tryLock(lock, "exclusive") && use(state, name, lock)) || []);
       }),
+  );
+}
+
+/** Disarms what runs that are still going have planted in a folder so far, before another run starts to read it. */
+export async function settleShared(statePath: string, path: string): Promise<SetAside | undefined> {
+  const name = recordOf(path);
+  if (!existsSync(`${statePath}/${name}`)) return undefined;
+  const parser = await loadParser();
+  return withState(
+    statePath,
+    (state) => state.stat(name) && withFd(state.openFile(name).fd, (lock) => settle(state, name, lock, parser)),
   );
 }
 

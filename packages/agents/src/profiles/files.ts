@@ -1,12 +1,12 @@
 import { Failure, t } from "@paddock/cli";
-import { type BytePath, Folder, isFile, isFolder, parentPath, readFile, toBytePath } from "@paddock/sys";
+import { type BytePath, Folder, isFile, isFolder, parentPath, readFile, removeTree, toBytePath } from "@paddock/sys";
 import { putVersion } from "@paddock/tree";
 import type { FileKind } from "../agent.ts";
 import { type Format, formatOf, isStructured } from "../format-of.ts";
 import { parseSettings } from "../formats.ts";
 import { agentNamed } from "../known.ts";
 import { textFile } from "./contents.ts";
-import { HOME, OPTIONS, type Profile } from "./profile.ts";
+import { EDITS, HOME, isInUse, OPTIONS, type Profile } from "./profile.ts";
 
 export interface ProfileFile {
   /** In the profile's home, but for confine.yaml. */
@@ -53,6 +53,9 @@ export const readProfileFile = (profile: Profile, name: string): string | undefi
 export function writeProfileFile(profile: Profile, name: string, text: string | Buffer): void {
   withFile(profile, name, (folder, path) => {
     if (isStructured(name)) parseSettings(name, text);
+    // Without the copy, the end of a run would take this change for one that the run has planted.
+    if (!isInUse(profile)) removeTree(folder, EDITS);
+    else if (name !== OPTIONS) putVersion(folder, `${EDITS}/${toBytePath(name)}`, textFile(text));
     putVersion(folder, path, textFile(text));
   });
 }

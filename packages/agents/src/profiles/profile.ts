@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Failure, shellWord, t } from "@paddock/cli";
 import {
   Folder,
@@ -19,6 +19,7 @@ export const PROFILE_FORMAT = 1;
 export const RECORD = "profile.json";
 export const OPTIONS = "confine.yaml";
 export const HOME = "home";
+export const EDITS = "edits";
 
 /** What profile.json holds. */
 export interface ProfileRecord {
@@ -56,6 +57,9 @@ export function profilePaths(typed: string): Omit<Profile, keyof ProfileRecord> 
   const path = join(profilesFolder(), name);
   return { name, path, home: join(path, HOME), options: join(path, OPTIONS) };
 }
+
+/** Holds copies of what the user saves while the profile with this home is in use. */
+export const editsOf = (home: string): string => join(dirname(home), EDITS);
 
 export const optionsFileOf = (name: string): string => profilePaths(name).options;
 

@@ -1,7 +1,6 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import {
-  isInUse,
   openProfile,
   type Profile,
   type ProfileFile,
@@ -42,11 +41,6 @@ function save(profile: Profile, name: string, before: string | undefined, copy: 
     if (!existsSync(copy) || readFileSync(copy, "utf8") === (before ?? "")) return true;
     if (readProfileFile(profile, name) !== before) throw new Failure(name, "was changed while you edited it");
     writeProfileFile(profile, name, readFileSync(copy));
-    if (basename(name) === "confine.yaml" || !isInUse(profile)) return true;
-    notice(
-      `${name}: the profile is in use, so this change may be set aside when that run ends`,
-      "`confine --accept` then puts it back",
-    );
     return true;
   } catch (error) {
     report(error);

@@ -16,37 +16,29 @@ function isKey(name: string, value: string): boolean {
 }
 
 /** `settings` less each value that may be a key. `change` maps all other text, and `left` gains the names of the rest. */
-export function withoutKeys(settings: Json, change: (text: string) => string, left: string[], above = ""): Json {
-  function clean(key: string, value: unknown, path: string): unknown {
-    if (isObject(value)) return withoutKeys(value, change, left, `${path}.`);
-    // Any header may log in.
-    const isHeader = /headers\.$/i.test(above) && typeof value === "string" && !REFERENCE.test(value);
-    if (typeof value === "string") return isHeader || isKey(key, value) ? undefined : change(value);
-    if (!Array.isArray(value)) return value;
+export function withoutKeys(settings: Json, change: (text: string) => string, left: string[]): Json {
+  function clean(value: unknown, path: string[]): unknown {
     // A rule such as Read(./secrets/**) protects a key, and holds none.
-    const isRules = /^permissions?\./.test(path);
-    const items = value.map((item) =>
-      isRules && typeof item === "string" ? rule(item, path) : clean(key, item, path),
-    );
-    // In a command line the key may be the word after an option, so a list goes as a whole.
-    if (!isRules && items.includes(undefined)) return undefined;
-    return items.filter((item) => item !== undefined);
+    const isRule = /^permissions?$/.test(path[0] ?? "");
+    if (typeof value === "string") {
+      // Any header may log in.
+      const isHeader = /headers$/i.test(path.at(-2) ?? "") && !REFERENCE.test(value);
+      if (!(isRule ? looksSecret(value) : isHeader || isKey(path.at(-1) ?? "", value))) return change(value);
+      return void left.push(path.join("."));
+    }
+    if (Array.isArray(value)) {
+      const items = value.map((item) => clean(item, path));
+      // In a command line the key may be the word after an option, so such a list goes as a whole.
+      return isRule || !items.includes(undefined) ? items.filter((item) => item !== undefined) : undefined;
+    }
+    if (!isObject(value)) return value;
+    const entries = Object.entries(value).map(([key, inner]) => [
+      key,
+      looksSecret(key) ? void left.push([...path, "..."].join(".")) : clean(inner, [...path, key]),
+    ]);
+    return Object.fromEntries(entries.filter(([, inner]) => inner !== undefined));
   }
-  function rule(text: string, path: string): string | undefined {
-    if (!looksSecret(text)) return change(text);
-    left.push(`a rule in ${path}`);
-    return undefined;
-  }
-  const entries = Object.entries(settings).flatMap(([key, value]) => {
-    const kept = looksSecret(key)
-      ? undefined
-      : /^permission\./.test(above) && typeof value === "string"
-        ? value
-        : clean(key, value, above + key);
-    if (kept === undefined) left.push(looksSecret(key) ? `a name in ${above || "the settings"}` : above + key);
-    return kept === undefined ? [] : [[key, kept]];
-  });
-  return Object.fromEntries(entries);
+  return clean(settings, []) as Json;
 }
 
 /** Prose speaks of tokens and passwords without holding any, so there it is each word that counts. */

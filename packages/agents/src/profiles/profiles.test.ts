@@ -1,0 +1,52 @@
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { beforeEach, expect, test, vi } from "vitest";
+import {
+  allAgents,
+  copyProfile,
+  createProfile,
+  isStructured,
+  listPresets,
+  profileFiles,
+  readProfileFile,
+  settingsIn,
+  writeProfileFile,
+} from "../index.ts";
+
+beforeEach(() => {
+  const home = fs.mkdtempSync(`${tmpdir()}/profiles-`);
+  for (const kind of ["DATA", "CONFIG"]) vi.stubEnv(`XDG_${kind}_HOME`, home);
+  return () => fs.rmSync(home, { recursive: true });
+});
+
+test("every preset gives every agent a prompt, and permissions in files that can be edited", () => {
+  for (const { name: agent } of allAgents()) {
+    for (const { name: preset } of listPresets().filter(({ name }) => name !== "blank")) {
+      const profile = createProfile(`${agent}-${preset}`, agent, preset);
+      const files = profileFiles(profile).filter(({ exists, kind }) => exists && kind !== "options");
+      const all = fs
+        .readdirSync(profile.home, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile());
+      expect(files).toHaveLength(all.length);
+      expect(files.length).toBeGreaterThan(1);
+      expect(readProfileFile(profile, files[0].name)).toContain("# Your role");
+      for (const { name } of files.filter((file) => isStructured(file.name))) {
+        expect(settingsIn(name, Buffer.from(readProfileFile(profile, name)))).toBeDefined();
+      }
+    }
+  }
+});
+
+test("a copy has the settings and servers, and neither login nor history", () => {
+  const first = createProfile("first", "claude", "python-dev");
+  writeProfileFile(
+    first,
+    ".claude/.claude.json",
+    JSON.stringify({ mcpServers: { a: {} }, oauthAccount: {}, projects: {} }),
+  );
+  for (const name of [".credentials.json", "history.jsonl"]) fs.writeFileSync(`${first.home}/.claude/${name}`, "x");
+  const copy = copyProfile("first", "second");
+  expect(fs.readdirSync(`${copy.home}/.claude`)).toEqual([".claude.json", "CLAUDE.md", "settings.json"]);
+  expect(JSON.parse(readProfileFile(copy, ".claude/.claude.json"))).toEqual({ mcpServers: { a: {} } });
+  expect(() => readProfileFile(first, ".claude/.credentials.json")).toThrow("is not a file of this profile");
+});
