@@ -37,8 +37,15 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
     expect(await vmctl("up")).toMatchObject({ stdout: "", stderr: "" });
   });
 
+  test("a mount that has become read-only is so before the next command", async () => {
+    await inGuest("touch made/before");
+    configure([proj, docs, { source: "~/made", read_only: true }]);
+    await expect(inGuest("touch made/after")).rejects.toThrow("Read-only file system");
+  });
+
   test("status shows the last snapshot, and what differs from the config", async () => {
     await world.home.run("snapshot", "proj");
+    await inGuest("touch docs/before");
     configure([proj, { ...docs, read_only: true }]);
     const { stdout } = await vmctl("status");
     expect(stdout).toContain("box (podman): running");
@@ -47,7 +54,6 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
   });
 
   test("the next start follows the config: no mount stays as it was", async () => {
-    await inGuest("touch docs/before made/before");
     await vmctl("stop");
     expect((await status()).state).toBe("stopped");
     const { stderr } = await vmctl("start");
@@ -103,10 +109,14 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
   });
 
   test("--debug shows the programs that are run, and no variable of an agent", async () => {
-    configure([proj], {}, { agents: { claude: { env: { KEY: "not-a-real-key" } } } });
-    const { stderr } = await vmctl("--debug", "exec", "box", "--", "true", "not-a-real-key");
+    configure(
+      [proj],
+      {},
+      { agents: { claude: { env: { KEY: "not-a-real-key" }, "default-args": ["--api-key", "not-a-real-one"] } } },
+    );
+    const { stderr } = await vmctl("--debug", "exec", "box", "--", "true", "not-a-real-key", "not-a-real-one");
     expect(stderr).toMatch(/vmctl: \$ .*podman .*true '?\*\*\*.*\nvmctl: podman: status 0/s);
-    expect(stderr).not.toContain("not-a-real-key");
+    expect(stderr).not.toContain("not-a-real");
   });
 
   test("what a guest says of its agents stays text, and down asks before it ends them", async () => {
@@ -122,7 +132,11 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
 
   test("a guest that never answers does not hold up status", async () => {
     await inGuest("mkdir -p .vmctl/agents/stuck; mkfifo .vmctl/agents/stuck/selected");
-    expect(await status()).toMatchObject({ state: "running", agents: { running: null }, problem: expect.any(String) });
+    expect(await status()).toMatchObject({
+      state: "running",
+      agents: { running: null },
+      problem: "box: no answer within 10 seconds",
+    });
   });
 
   test("destroy asks, needs no config, and leaves the mounted folder", async () => {

@@ -1,7 +1,7 @@
 import { Failure, nearPath, notice, t, UsageError } from "@paddock/cli";
 import { maskInTrace, traceWith, type Watcher } from "@paddock/machines";
 import { configPathFrom } from "./config/locate.ts";
-import type { Config, Vm } from "./config/types.ts";
+import type { AgentEntry, Config, Vm } from "./config/types.ts";
 import { type Machine, machineOf } from "./machine.ts";
 import { type Questions, questions } from "./questions.ts";
 import { noticeWatcher } from "./watcher.ts";
@@ -43,6 +43,12 @@ async function chooseVm({ path, vms }: Config, name: string | undefined, ask: Qu
   throw new Failure(chosen, t`the config has no VM of this name`, suggestVm(chosen, names));
 }
 
+/** The trace knows `--key=VALUE` by its shape, but not `--key VALUE`. */
+const secretsOf = ({ env, defaultArgs }: AgentEntry): string[] => [
+  ...Object.values(env),
+  ...defaultArgs.filter((_, at) => /^-[\w-]*(key|token|secret|passw|auth)[\w-]*$/i.test(defaultArgs[at - 1] ?? "")),
+];
+
 export function contextFor(options: GlobalOptions): Context {
   const configPath = configPathFrom(options.config);
   if (options.debug) traceWith(notice);
@@ -50,7 +56,7 @@ export function contextFor(options: GlobalOptions): Context {
 
   async function load(): Promise<Config | undefined> {
     const config = await (await import("./config/load.ts")).loadConfig(configPath);
-    if (options.debug) maskInTrace(...(config?.agents ?? []).flatMap(({ env }) => Object.values(env)));
+    if (options.debug) maskInTrace(...(config?.agents ?? []).flatMap(secretsOf));
     return config;
   }
   const context: Context = {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { shellWord, t, toFailure } from "@paddock/cli";
-import { type Finding, runInGuest, type Share, type State } from "@paddock/machines";
+import type { Finding, Share, State } from "@paddock/machines";
 import type { Mount } from "../config/types.ts";
 import type { Context } from "../context.ts";
-import { impatient, PATIENCE_MS } from "../life/guest-look.ts";
+import { askGuest } from "../life/guest-look.ts";
 import { looksEmpty } from "../life/mount-health.ts";
 import { netInForce } from "../life/net-in-force.ts";
 import { resourceDifferences } from "../life/resources.ts";
@@ -54,7 +54,7 @@ async function shareFinding(context: Context, machine: Machine, share: Share): P
 }
 
 export async function machineFindings(context: Context, machine: Machine, state: State): Promise<Finding[]> {
-  const { vm, spec, driver } = machine;
+  const { vm, spec } = machine;
   if (!state.isOurs) return [findingOf(strangerFailure(machine))];
   if (state.status === "unfinished") {
     const repair = async () => void (await bringUp(context, machine));
@@ -69,7 +69,7 @@ export async function machineFindings(context: Context, machine: Machine, state:
   if (netInForce(spec) !== "same") waiting.push(t`its net has changed`);
   const findings: Finding[] = waiting.map((difference) => ({ problem: `${vm.name}: ${difference}`, cure }));
   try {
-    await runInGuest(impatient(driver), vm.name, { command: ["true"] }, { timeout: PATIENCE_MS });
+    await askGuest(machine, ["true"]);
     const ofShares = await Promise.all(state.shares.map((share) => shareFinding(context, machine, share)));
     return [...findings, ...ofShares.flatMap((finding) => finding ?? [])];
   } catch (error) {

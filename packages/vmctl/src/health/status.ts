@@ -1,4 +1,5 @@
 import { allowOperands, columns, formatAge, print, printable, t, toJson } from "@paddock/cli";
+import { allRecords } from "@paddock/machines";
 import { describeState } from "../forwarding/shown.ts";
 import type { Handler } from "../handler.ts";
 import { RESOURCES, showResource } from "../life/resources.ts";
@@ -57,7 +58,13 @@ export const status: Handler<typeof tables.status> = async (context, { operands,
   allowOperands(operands, 1);
   const config = await context.config();
   const vms = await survey(config, await context.machines(operands[0], operands.length === 0));
-  if (options.json) print(toJson({ config: config.path, vms }));
-  else print([`${printable(t`config: ${config.path}`)}\n`, ...vms.map(describe)].join("\n"));
+  const names = operands.length > 0 ? [] : allRecords().map(({ name }) => name);
+  const others = names.filter((name) => !vms.some((vm) => vm.name === name));
+  const head = [
+    t`config: ${config.path}`,
+    ...(others.length > 0 ? [t`VMs that are not in it: ${others.join(", ")}`] : []),
+  ];
+  if (options.json) print(toJson({ config: config.path, vms, others }));
+  else print([`${head.map(printable).join("\n")}\n`, ...vms.map(describe)].join("\n"));
   return 0;
 };

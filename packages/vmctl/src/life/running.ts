@@ -19,5 +19,12 @@ export async function bringUp(context: Context, machine: Machine, given: Circums
     return (await import("./starting.ts")).getRunning(context, machine, state, given);
   }
   expectNetInForce(machine.spec);
-  return state;
+  // A folder that the user has since made read-only does not wait for a start.
+  const open = state.shares.filter(({ isReadOnly }) => !isReadOnly).map(({ source }) => source);
+  const { mounts } = await context.config();
+  const closed = mounts.filter(
+    ({ vm, source, isReadOnly }) => isReadOnly && vm === machine.vm.name && open.includes(source),
+  );
+  for (const mount of closed) await (await import("./shares.ts")).ensureMounted(context, machine, mount);
+  return closed.length > 0 ? stateOfMachine(machine) : state;
 }

@@ -13,7 +13,7 @@ export const shareOf = ({ source, target, isReadOnly, guestLocal }: Share): Shar
   guestLocal,
 });
 
-export const isSameShare = (one: Share, other: Share): boolean => isDeepStrictEqual(shareOf(one), shareOf(other));
+const isSameShare = (one: Share, other: Share): boolean => isDeepStrictEqual(shareOf(one), shareOf(other));
 
 /** Whether the machine has it, just as the config has it now. */
 export const isMounted = ({ shares }: State, mount: Share): boolean => shares.some((one) => isSameShare(one, mount));
@@ -37,15 +37,14 @@ export function hasSource({ source, isCreated, isOptional }: Mount): boolean {
 /** Mounts an entry of the config, in place of any older form of it. Returns false where it is passed over. */
 export async function ensureMounted(context: Context, machine: Machine, mount: Mount, state?: State): Promise<boolean> {
   const now = state ?? (await stateOfMachine(machine));
-  if (!hasSource(mount)) {
-    if (!mount.isCreated) return false;
-    mkdirSync(mount.source, { recursive: true });
-  }
-  if (isMounted(now, mount)) return true;
+  const isThere = hasSource(mount);
+  if (isThere && isMounted(now, mount)) return true;
   for (const old of now.shares.filter(({ source, target }) => source === mount.source || target === mount.target)) {
     context.watcher.remark(t`unmounting ${old.source} from ${old.target}, to follow the config`);
     await machine.driver.unmount(machine.vm.name, old.target);
   }
+  if (!isThere && !mount.isCreated) return false;
+  if (!isThere) mkdirSync(mount.source, { recursive: true });
   await machine.driver.mount(machine.vm.name, shareOf(mount));
   return true;
 }
