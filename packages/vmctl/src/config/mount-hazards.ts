@@ -22,7 +22,7 @@ function wayTo(path: string): string[] {
 const overlap = (one: string, other: string): boolean => isWithin(one, other) || isWithin(other, one);
 
 /** The function that says why a folder must not be mounted, whatever else is. */
-function forbiddenSources({ path, global }: Config): (source: string) => string | undefined {
+export function forbiddenSources({ path, global }: Config): (source: string) => string | undefined {
   const home = resolveLinks(homedir()).path;
   const settings = ["vmctl", "confine", "paddock"].map((name) => userPath("CONFIG", name));
   const state = (["STATE", "CACHE", "DATA"] as const).flatMap((kind) => [
