@@ -2,10 +2,10 @@ import { statSync } from "node:fs";
 import { Failure, t } from "@paddock/cli";
 import { pathKey } from "@paddock/sys";
 import type { Watcher } from "../driver.ts";
+import { releaseNamed, USUAL_RELEASE } from "../qemu/releases.ts";
 import { allRecords, checkedName, withLock } from "../records.ts";
 import { containerOf, type Machine, podman } from "./machine.ts";
 
-const DEFAULT_IMAGE = "ubuntu:24.04";
 /** Images that vmctl captured, pulled or imported. It removes no others. */
 const OWN = "localhost/vmctl/image";
 /** Each save adds a layer, and overlayfs stacks only so many. */
@@ -57,9 +57,11 @@ async function pulled(name: string, watcher: Watcher): Promise<string> {
 }
 
 /** The name under which podman has what `Spec.image` stands for. */
-export function obtainImage(wanted = DEFAULT_IMAGE, watcher: Watcher): Promise<string> {
+export function obtainImage(wanted = USUAL_RELEASE, watcher: Watcher): Promise<string> {
   return withLock("podman-images", async () => {
     if (/^https?:\/\//.test(wanted)) return imported(wanted, "", watcher);
+    // A bare release, such as `24.04` or `noble`, means what it does for a VM.
+    if (/^[\w.]+$/.test(wanted)) return pulled(releaseNamed(wanted) ?? wanted, watcher);
     if (!wanted.startsWith("/")) return pulled(wanted, watcher);
     const { size, mtimeMs } = statSync(wanted);
     return imported(wanted, `${size}-${mtimeMs}`, watcher);
