@@ -45,28 +45,41 @@ function takeOrders(waits: boolean): number | undefined {
   }
 }
 
-/** As process 1: reaps orphans, and tells exactly how the command stops and ends. Leaving ends every other process. */
-function attend(command: number): void {
-  function reap(): void {
-    const flags = WUNTRACED | WNOHANG;
-    for (let next = nextChange(ANY_CHILD, flags); next; next = nextChange(ANY_CHILD, flags)) {
-      if (next.pid !== command) continue;
-      report({ kind: "changed", change: next.change });
-      if (!("stoppedBy" in next.change)) exit();
-    }
+let command: number | undefined;
+
+function reap(): void {
+  const flags = WUNTRACED | WNOHANG;
+  for (let next = nextChange(ANY_CHILD, flags); next; next = nextChange(ANY_CHILD, flags)) {
+    if (next.pid !== command) continue;
+    report({ kind: "changed", change: next.change });
+    if (!("stoppedBy" in next.change)) exit();
   }
+}
+
+/**
+ * From Node 22 on, the event loop registers descriptors through io_uring, and aborts where the filter refuses that.
+ * So all that process 1 ever watches is registered by a turn of the loop before the filter is in place.
+ */
+function startWatching(): Promise<void> {
   process.on("SIGCHLD", reap);
   watch(CHANNEL_FD, () => takeOrders(false));
+  return new Promise((resolve) => setImmediate(resolve));
+}
+
+/** As process 1: reaps orphans, and tells exactly how the command stops and ends. Leaving ends every other process. */
+function attend(pid: number): void {
+  command = pid;
   // Whoever is at the other end of a pipe must see it close when the command closes it.
   [0, 1, 2].forEach(close);
   report({ kind: "started" }, must("pidfd_open", command, 0));
   reap();
 }
 
-function run(): void {
+async function run(): Promise<void> {
   must("prctl", PR_SET_PDEATHSIG, SIG.SIGKILL);
   const plan: StagePlan = JSON.parse(readFileSync(takeOrders(true) as number, "utf8"));
   resetSignals();
+  if (plan.isInit) await startWatching();
   arrangeDescriptors();
   // Node's other threads are not confined, so the command must never get at this process's memory.
   if (plan.isInit) must("prctl", PR_SET_DUMPABLE, 0);
@@ -77,10 +90,8 @@ function run(): void {
   else findAndStart(plan, exec);
 }
 
-try {
-  run();
-} catch (error) {
+run().catch((error) => {
   const { subject, problem, status } = toFailure(error);
   report({ kind: "failed", subject: subject.slice(0, 1000), problem, status });
   exit();
-}
+});
