@@ -1,7 +1,10 @@
 import * as fs from "node:fs";
-import { expect, onTestFinished, vi } from "vitest";
-import { claudeBinary, scriptedModel } from "../fixtures/claude.ts";
+import { expect, onTestFinished } from "vitest";
+import { followsPreset, makesAnEdit, obeysGuard } from "../agents/each-agent.ts";
+import { claudeBinary } from "../fixtures/claude.ts";
 import { readTree } from "../fixtures/files.ts";
+import { LAST_WORDS, scriptedModel } from "../fixtures/model.ts";
+import { onScreen } from "../fixtures/model-terminal.ts";
 import { lacks } from "../fixtures/needs.ts";
 import { test as anyTier } from "../fixtures/world.ts";
 import { acceptAll, confined, onEachTier } from "./each-tier.ts";
@@ -90,26 +93,29 @@ anyTier("Claude Code keeps its own key and the user's own instructions", async (
   expect(world.home.has(".claude/projects")).toBe(true);
 });
 
-anyTier.skipIf(lacks("tmux"))(
-  "at a terminal, the user is logged in and sees no onboarding",
-  async ({ world, project }) => {
-    const { options } = await withClaude(world, []);
-    const tmux = (...args) => project.run("tmux", "-S", `${world.path}/tmux`, ...args, options);
-    const shows = (text: string) =>
-      vi.waitFor(async () => expect((await tmux("capture-pane", "-p")).stdout).toContain(text), {
-        timeout: 90_000,
-        interval: 200,
-      });
-    await tmux("new-session", "-d", "-x", "120", "-y", "50", "confine -w ~/.claude claude 'Say so'; read line");
-    try {
-      await shows("The script has ended.");
-      await tmux("send-keys", "/exit");
-      await shows("/exit");
-      await tmux("send-keys", "Enter");
-      await shows("proj.1 is unchanged");
-      expect((await tmux("capture-pane", "-p")).stdout).not.toContain("set aside");
-    } finally {
-      await tmux("kill-server");
-    }
+anyTier("Claude Code makes an edit in its default profile", ({ world, project }) =>
+  makesAnEdit("claude", { world, project }),
+);
+
+anyTier("Claude Code runs only what the guard lets through", ({ world, project }) =>
+  obeysGuard("claude", { world, project }, ["allowed", "denied", "crashed", "hung"]),
+);
+
+anyTier("Claude Code follows a preset", ({ world, project }) => followsPreset("claude", { world, project }));
+
+// With the user's own folder it has their login; in a profile it has a token from a variable.
+anyTier.skipIf(lacks("tmux")).for(["-w ~/.claude", "-e CLAUDE_CODE_OAUTH_TOKEN=the-login --yolo"])(
+  "with %s, the screen starts with no onboarding, resizes and ends cleanly",
+  async (words, { world, project }) => {
+    const { model, options } = await withClaude(world, []);
+    const command = `confine ${model.net.join(" ")} ${words} claude 'Say so'`;
+    const { tmux, shows, enter, screen } = await onScreen(world, project, command, options);
+    await shows(LAST_WORDS);
+    await tmux("resize-window", "-x", "150", "-y", "40");
+    await shows(/─{150}/);
+    await enter("/exit");
+    await shows("ended cleanly with 0");
+    expect(await screen()).toContain("proj.1 is unchanged");
+    expect(await screen()).not.toContain("set aside");
   },
 );

@@ -14,7 +14,7 @@ import {
 import { DOTENV, isDotenvLoaded } from "./dotenv.ts";
 import { isCode, type Spot, type Spots } from "./spots.ts";
 
-/** Without it, the next run would be less narrow. */
+/** Settings of which none is harmless, since even without the file the next run would be less narrow. */
 const PROJECT_CONFIG = ".confine.yaml";
 
 const listed = (roles: Roles) =>
@@ -85,7 +85,7 @@ export function addProjectAgentSpots(spots: Spots, folder: BytePath, name: ByteP
   // A file of the user's may be named like a project's, and is judged as the user's.
   if (known?.agent && !known.isInProject && (known.kind !== "data" || name === DOTENV)) return;
   if (name === DOTENV && isDotenvLoaded()) spots.set(`${folder}/${name}`, { kind: "dotenv", isInProject: true });
-  if (name.toLowerCase() === PROJECT_CONFIG) spots.set(`${folder}/${name}`, { kind: "code", isInProject: true });
+  if (name.toLowerCase() === PROJECT_CONFIG) spots.set(`${folder}/${name}`, { kind: "settings", isInProject: true });
   for (const agent of allAgents()) {
     for (const [path, kind] of listed(agent.projectFiles)) {
       if (path.split("/")[0]?.toLowerCase() !== name.toLowerCase()) continue;

@@ -118,7 +118,12 @@ export function findPlanted(sight: Sight): Finding[] {
     // What went with its folder was removed, which is the command's right, unless a link took the folder's place.
     if (replaced.some((link) => isWithin(path, link)) || (stat && isFolder(stat) && isLink(row)))
       findings.set(path, undo);
-    else if (spot && !stat && !(record.isFork && spot.isInProject) && scan.tree.has(parentPath(path))) {
+    else if (
+      spot &&
+      !stat &&
+      !(record.isFork && spot.isInProject) &&
+      (spot.isInProfile || scan.tree.has(parentPath(path)))
+    ) {
       const finding = judge(sight, ground, path, spot, row);
       if (finding) findings.set(path, finding);
     }

@@ -69,7 +69,8 @@ export function harmlessPart(
   const trust = isInProfile && agent?.trust && path.endsWith(`/${agent.trust.file}`) ? [agent.trust.key] : [];
   const harmless = [...(agent?.harmlessSettings ?? []).map((key) => key.split(".")), ...trust];
   if (kind === "settings") return harmlessSettings(before, after, harmless, syntax);
-  if (!after) return undefined;
+  // A profile without its rules or hooks would give later runs more room.
+  if (!after) return isInProfile && kind === "code" ? before : undefined;
   if (kind === "state" && agent)
     return harmlessState(
       before,
