@@ -57,6 +57,20 @@ onEachTier((base, tier) => {
   });
 
   if (tier.name === "seatbelt") return;
+  test("a flood of connections leaves confine the descriptors that it needs", async ({ project }) => {
+    const { port } = await site();
+    const flood = `const [port, log] = [process.argv[2], () => fs.appendFileSync("tried", ".")];
+      for (let at = 0; at < 150; at++) net.connect(port, "127.0.0.1", log).on("error", log);
+      setInterval(() => {}, 1000)`;
+    project.write({
+      "flood.cjs": `const [fs, net] = [require("fs"), require("net")]; ${flood}`,
+      script: `touch tried; proxy=\${HTTPS_PROXY##*:}; for to in $proxy $proxy ${port}; do node flood.cjs $to & done
+        until [ $(wc -c < tried) -ge 450 ]; do sleep 0.1; done; sleep 0.5; chmod 600 tried; echo done`,
+    });
+    const { stdout, stderr } = await project.sh(`ulimit -n 256; confine -d . --net localhost:${port} sh -e script`);
+    expect([stdout, stderr]).toEqual(["done", ""]);
+  });
+
   test("a listed port of the host leaves the command's own servers within reach", async ({ project }) => {
     const { url, authority } = await site();
     const own = `node -e 'const server = http.createServer((_, reply) => reply.end("own")).listen(0, "127.0.0.1", () =>

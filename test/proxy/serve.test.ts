@@ -3,6 +3,7 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import * as net from "node:net";
 import { join } from "node:path";
+import fc from "fast-check";
 import { describe, expect, vi } from "vitest";
 import { lacks } from "../fixtures/needs.ts";
 import { test } from "../fixtures/world.ts";
@@ -197,6 +198,27 @@ describe.skipIf(lacks("curl", "openssl"))("the proxy", () => {
     const upgrade = get("held", "Connection: Upgrade\r\nUpgrade: websocket\r\n\r\n");
     for (const pile of [get("held").repeat(300), get("held") + upgrade])
       expect(await talk(proxy.port, pile).catch(() => "")).toBe("");
+  });
+
+  test("outlives any run of requests on one connection", async () => {
+    const server = await site();
+    const proxy = await proxyFor(server.authority);
+    const get = (headers = "", url = server.url) => `GET ${url} HTTP/1.1\r\n${headers}\r\n`;
+    const upgrade = (to) => get(`Connection: Upgrade\r\nUpgrade: ${to}\r\n`);
+    const odd = get("Expect: something\r\n");
+    const requests = fc.constantFrom(
+      ...[get(), get("", "/"), get("", "http://127.0.0.1:1/"), odd, upgrade("websocket"), upgrade("h2c")],
+      ...[get("Expect: 100-continue\r\nContent-Length: 1\r\n"), get("Transfer-Encoding: chunked\r\n"), "0\r\n\r\n"],
+      ...[`CONNECT ${server.authority} HTTP/1.1\r\n\r\n`, `HEAD ${server.url} HTTP/1.0\r\n\r\n`, "x"],
+    );
+    const outlives = async (run: string[]) => {
+      const client = net.connect(proxy.port, "127.0.0.1").on("error", () => {});
+      client.write(run.join(""));
+      expect(await talk(proxy.port, `GET ${server.url} HTTP/1.1\r\n${CLOSE}`)).toContain("hello");
+      client.destroy();
+    };
+    await fc.assert(fc.asyncProperty(fc.array(requests), outlives), { examples: [[[odd, upgrade("websocket")]]] });
+    expect(await talk(proxy.port, `GET ${server.url} HTTP/1.1\r\nExpect: something\r\n${CLOSE}`)).toContain("hello");
   });
 
   test("drops a client that stalls in its greeting", async () => {

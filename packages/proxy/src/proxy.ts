@@ -1,5 +1,6 @@
 import type { AddressInfo, ListenOptions, Server, Socket } from "node:net";
 import type { Duplex } from "node:stream";
+import { connectionLimit } from "@paddock/sys";
 import { type Context, once } from "./context.ts";
 import { showTarget } from "./hosts/target.ts";
 import type { ProxyOptions, ProxyServer } from "./options.ts";
@@ -18,6 +19,7 @@ export function createProxy(options: ProxyOptions): ProxyServer {
   const { reach, credentials = [], env = process.env } = options;
   const sockets = new Set<Duplex>();
   const listeners: Server[] = [];
+  const most = Math.min(MAX_CONNECTIONS, connectionLimit());
   let front: Promise<Front> | undefined;
   let isClosed = false;
 
@@ -32,7 +34,7 @@ export function createProxy(options: ProxyOptions): ProxyServer {
     hold(socket) {
       // Whoever uses a connection learns of its failure when it closes.
       socket.on("error", () => {});
-      if (isClosed || sockets.size >= MAX_CONNECTIONS || socket.destroyed) return socket.destroy();
+      if (isClosed || sockets.size >= most || socket.destroyed) return socket.destroy();
       sockets.add(socket);
       return socket.once("close", () => sockets.delete(socket));
     },

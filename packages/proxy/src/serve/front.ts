@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import { parseAuthority, showTarget, type Target } from "../hosts/target.ts";
 import { forward, type Interception, MAX_HEAD } from "./forward.ts";
@@ -36,6 +37,9 @@ const SOCKS: Answers = {
   refused: ({ status }) => socks.message(status === 403 ? socks.REPLY.notAllowed : socks.REPLY.unreachable),
 };
 
+/** Whatever goes wrong costs the client its connection. It must not end the process that watches the sandbox. */
+const contain = (client: Duplex, work: Promise<void>): void => void work.catch(() => client.destroy());
+
 /** The side of the proxy that clients talk to: HTTP and SOCKS5, told apart by their first byte. */
 export class Front {
   readonly #interceptions = new WeakMap<Duplex, Interception>();
@@ -51,9 +55,11 @@ export class Front {
   });
 
   constructor(private readonly context: Context) {
-    this.#http.on("request", (request, response) => this.#request(request, response));
-    this.#http.on("upgrade", (request, client, head) => this.#upgrade(request, client, head));
-    this.#http.on("connect", (request, client, head) => this.#connect(request, client, head));
+    // Node would answer an unknown Expect header by itself, with a reply that is not counted here.
+    for (const event of ["request", "checkExpectation"])
+      this.#http.on(event, (request, response) => contain(request.socket, this.#request(request, response)));
+    this.#http.on("upgrade", (request, client, head) => contain(client, this.#upgrade(request, client, head)));
+    this.#http.on("connect", (request, client, head) => contain(client, this.#connect(request, client, head)));
     // Past a count, Node would drop headers in silence. Their size is limit enough.
     this.#http.maxHeadersCount = 0;
     // Node starts its watch for stalled requests on this event, and this server is only ever handed connections.
@@ -84,13 +90,13 @@ export class Front {
   }
 
   /** Node reads on while requests wait for their servers, so a client could fill the memory with them. */
-  #request(request: IncomingMessage, response: ServerResponse): void {
+  async #request(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { socket } = request;
     const count = (step: number) =>
       this.#unanswered.set(socket, (this.#unanswered.get(socket) ?? 0) + step).get(socket) ?? 0;
     response.once("finish", () => count(-1));
     if (count(1) > MAX_PIPELINED) socket.destroy();
-    else void this.#answer(request, response, false);
+    else await this.#answer(request, response, false);
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse, isUpgrade: boolean): Promise<void> {
@@ -107,7 +113,7 @@ export class Front {
     }
   }
 
-  #upgrade(request: IncomingMessage, client: Duplex, head: Buffer): void {
+  async #upgrade(request: IncomingMessage, client: Duplex, head: Buffer): Promise<void> {
     // Node hands over a connection even while an earlier request on it waits for its reply.
     if (this.#unanswered.get(client)) return void client.destroy();
     client.pause().unshift(head);
@@ -115,23 +121,23 @@ export class Front {
     if (hasBody(request) || /h2c/i.test(request.headers.upgrade ?? "")) {
       const line = `${request.method} ${request.url} HTTP/${request.httpVersion}`;
       client.unshift(headOf(line, without(request.rawHeaders, ["upgrade"])));
-      setImmediate(() => this.#read(client));
-      return;
+      await setImmediate();
+      return this.#read(client);
     }
     const response = new ServerResponse(request);
     response.shouldKeepAlive = false;
     response.assignSocket(client as Socket);
     client.on("drain", () => response.emit("drain"));
     response.once("finish", () => dismiss(client));
-    void this.#answer(request, response, true);
+    await this.#answer(request, response, true);
   }
 
-  #connect(request: IncomingMessage, client: Duplex, head: Buffer): void {
+  async #connect(request: IncomingMessage, client: Duplex, head: Buffer): Promise<void> {
     if (this.#unanswered.get(client)) return void client.destroy();
     client.pause().unshift(head);
     const target = this.#interceptions.has(client) ? undefined : parseAuthority(request.url ?? "");
     const problem = this.#loginProblem(request);
-    if (target && !problem) this.#tunnel(client, target, HTTP).catch(() => client.destroy());
+    if (target && !problem) await this.#tunnel(client, target, HTTP);
     else dismiss(client, HTTP.refused(problem ?? new Rejection(400, "CONNECT takes HOST:PORT")));
   }
 

@@ -1,5 +1,5 @@
 import type { ListenOptions, Server, Socket } from "node:net";
-import { hasCode } from "@paddock/sys";
+import { connectionLimit, hasCode } from "@paddock/sys";
 import type { Inside, Wiring } from "../wiring.ts";
 
 // It takes a twentieth of a start to load, and a plain run goes without.
@@ -108,7 +108,9 @@ export class Doorway implements Inside {
   }
 
   private listen(where: ListenOptions | { fd: number }, take: (socket: Socket) => void): Promise<Server> {
+    const most = connectionLimit();
     const server = net().createServer(STREAMING, (socket) => {
+      if (this.held.size >= most) return void socket.destroy();
       this.arrivals++;
       take(this.hold(socket));
     });
