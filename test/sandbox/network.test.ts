@@ -155,6 +155,32 @@ onEachHost((test) => {
     expect([(await run("open")).exitCode, closed.visitors]).toEqual([1, 1]);
   });
 
+  test("with --net, no name is looked up and no ping is answered", async ({ box }) => {
+    const ADDRESS = "198.51.100.1";
+    const [udp, icmp] = [inet("0.0.0.0", 53, "SOCK_DGRAM"), inet(ADDRESS, 0, "SOCK_DGRAM", 1)];
+    // It notes each question, and answers with one address.
+    const nameServer = perl(`${udp.make("S")} bind(S, ${udp.address}) or die $!; open(R, ">ready");
+      while ($from = recv(S, $_, 512, 0)) { open(L, ">>asked"); print L /(\\w+)\\x04test/, "\\n"; close L;
+        substr($_, 2, 6) = pack "n3", 0x8180, 1, 1; send(S, $_ . pack("n3Nn/a", 0xc00c, 1, 1, 0, "\\1\\2\\3\\4"), 0, $from) }`);
+    const tries = `${perl('gethostbyname "$ARGV[0].test." or die')} $1 && echo $1-dns
+      ${perl(`${icmp.make("P")} send(P, pack("C x7", 8), 0, ${icmp.address}) or die $!; alarm 20; sysread P, $_, 64 or die`)} && echo $1-ping`;
+    const script = `${nameServer} & until [ -e ready ]; do sleep 0.02; done
+      for net in open none npm; do confine -d . --net $net sh tries $net; done; kill $!`;
+    box.project.write({ script, tries });
+    box.outside.write({
+      "resolv.conf": `nameserver ${ADDRESS}\nnameserver 127.0.0.1\noptions attempts:1\n`,
+      "nsswitch.conf": "passwd: files\nhosts: dns\n",
+    });
+    const { stdout, stderr } =
+      await box.unconfined(`unshare --user --map-current-user --net --mount --keep-caps sh -ec '
+      ip link set lo up; ip address add ${ADDRESS}/32 dev lo
+      echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start; echo $(id -g) $(id -g) > /proc/sys/net/ipv4/ping_group_range
+      for file in resolv.conf nsswitch.conf; do mount -n --bind $OUT/$file /etc/$file; done
+      exec setpriv --inh-caps=-all --ambient-caps=-all bash script'`);
+    expect(stdout.split("\n"), stderr).toEqual(["open-dns", "open-ping"]);
+    expect(box.project.read("asked")).toBe("open\n");
+  });
+
   test("another interface leads neither out nor in", async ({ box }) => {
     const [ADDRESS, PORT] = ["198.51.100.1", 8000];
     const isGreeted = (flags: string) => `confine -d . ${flags} ${greeted(ADDRESS, PORT)}`;
