@@ -52,6 +52,10 @@ test.each([
   ["notes:\n  - a\n  - [b]\n", "c.yaml:3: notes[1]: must be a single value"],
   ["proxy:\n  ulr: x\n", "c.yaml:2: proxy.ulr: is not a known key / did you mean url?"],
   ["quiet: true\nquiet: false\n", "c.yaml:2: Map keys must be unique"],
+  ...["\nhosts: *.a.example\n", "\nhosts: *.a.example, b\n", "hosts:\n  - *\n", "\nhosts: [a, *.b]\n"].map((text) => [
+    text,
+    'c.yaml:2: a value that begins with * needs quotes, as in "*.example.com"',
+  ]),
   ["- a\n", 'c.yaml:1: must be lines of "key: value"'],
   [Buffer.from("quiet: true", "utf16le"), "c.yaml: is not UTF-8 text / save it as UTF-8"],
   ["#".repeat(300_000), "c.yaml: is larger than 256 KiB"],

@@ -47,6 +47,9 @@ function pastingHint(text: string): string | undefined {
   return text.includes("\u00a0") ? t`replace its no-break spaces with plain ones` : undefined;
 }
 
+/** To YAML, a wildcard at the start of a value is an alias. */
+const BARE_STAR = /(^\s*- |: |\[|\[.*,)\s*\*([.:,\]\s]|$)/;
+
 const tooLarge = (path: string) => new Failure(nearPath(path), t`is larger than ${LARGEST_CONFIG / 1024} KiB`);
 
 /** Checks YAML, or JSON, against a schema. `path` is for messages only. */
@@ -61,7 +64,20 @@ export function parseYaml<Schema extends v.GenericSchema>(
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "silent" });
   const at = (offset: number) => `${nearPath(path)}:${Math.max(1, lineCounter.linePos(offset).line)}`;
   const [error] = [...document.errors, ...document.warnings];
-  if (error) throw new Failure(at(error.pos[0]), error.message.split("\n")[0] as string, pastingHint(text));
+  const checkStars = (offset: number) => {
+    const { line } = lineCounter.linePos(offset);
+    if (BARE_STAR.test(text.split("\n")[line - 1] ?? ""))
+      throw new Failure(at(offset), t`a value that begins with * needs quotes, as in "*.example.com"`);
+  };
+  if (error) {
+    checkStars(error.pos[0]);
+    throw new Failure(at(error.pos[0]), error.message.split("\n")[0] as string, pastingHint(text));
+  }
+  visit(document, {
+    Alias(_, { source, range }) {
+      if (/^[.:]/.test(source)) checkStars(range?.[0] ?? 0);
+    },
+  });
 
   const mistake = (keys: KeyPath, problem: string, nextStep?: string) =>
     new Failure([at(offsetOf(document, keys)), nameOfKey(keys)].filter(Boolean).join(": "), problem, nextStep);
