@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { expect } from "vitest";
+import { serve } from "../fixtures/loopback.ts";
 import { lacks } from "../fixtures/needs.ts";
 import { test } from "../fixtures/world.ts";
 import { confined, inPlace, MAY_FAIL, onEachTier } from "./each-tier.ts";
@@ -76,6 +77,45 @@ test("what a project widens counts only for the content and the paths that were 
   expect(await canRead("keys")).toBe(false);
 });
 
+test("an approval shows and covers a socket and a variable that are not there yet", async ({ world, project }) => {
+  project.write({ ".confine.yaml": "socket: db.sock\nenv: LATER_TOKEN\n" });
+  expect((await project.run("confine", "--trust", "--force")).stderr).toMatch(/socket: .*db\.sock\n.*env: LATER_TOKEN/);
+  expect((await inPlace(project, "true")).stderr).toBe("");
+  const sockets = async () => (await project.run("confine", "--explain")).stdout.match(/^ +socket .*\.sock /gm) ?? [];
+  for (const path of [`${project.path}/db.sock`, `${world.path}/other.sock`]) await serve({ path });
+  expect(await sockets()).toEqual([expect.stringContaining("db.sock")]);
+  await project.run("ln", "-sf", `${world.path}/other.sock`, "db.sock");
+  expect(await sockets()).toEqual([]);
+});
+
+test.for([
+  [{ [CONFIG]: { link: "moved" } }, /config\.yaml: is a link that leads nowhere/],
+  [{ ".config/confine": { link: "moved" } }, /confine: is a link that leads nowhere/],
+  [{ ".config/confine/config.yml": "net: none\n" }, /config\.yml: .*\n.*rename it to config\.yaml/],
+  [{ "proj/.confine.yml": "net: none\n" }, /rename it to \.confine\.yaml/],
+])("what is meant as a config is not passed over (%#)", async ([files, said], { world, project }) => {
+  world.home.write(files);
+  const { exitCode, stderr } = await confined(project, "true", MAY_FAIL);
+  expect([exitCode, stderr]).toEqual([125, expect.stringMatching(said)]);
+});
+
+test("the advice on a closed host keeps the hosts that a config opens", async ({ world, project }) => {
+  world.home.write({ [CONFIG]: "net: agent npm\n" });
+  const advice = async (...args) => (await project.run("confine", "--why", "https://pypi.org", ...args)).stdout;
+  expect(await advice("claude")).toMatch(/--net agent,npm,pypi$/);
+  expect(await advice("true")).toMatch(/--net npm,pypi$/);
+  expect(await advice("--net", "go")).toMatch(/--net pypi$/);
+  expect(await advice("--lockdown", "claude")).toMatch(/--net agent,pypi \(without the lockdown\)$/);
+});
+
+test("a mistyped option is named before a fork is made or set up", async ({ world, project }) => {
+  world.home.write({ [CONFIG]: "setup: touch made\n" });
+  for (const wrong of ["--port=0", "--net=nmp", "--net=agent", "--allow=clipbord"]) {
+    const { exitCode, stderr } = await confined(project, "true", wrong, MAY_FAIL);
+    expect([exitCode, stderr]).toEqual([125, expect.not.stringMatching(/fork|setting up/)]);
+  }
+});
+
 test.skipIf(lacks("script"))("on a terminal the user is asked once about a project's file", async ({ project }) => {
   const answer = async (typed) => {
     const asking = project.run("script", "-qec", "confine -d . sh -c 'echo got $NAME.'", "/dev/null", {
@@ -145,6 +185,12 @@ onEachTier((test) => {
     await inPlace(project, "true");
     expect([project.has("escaped"), project.has("setup.log")]).toEqual([false, false]);
   });
+});
+
+test("an interrupted setup ends confine as an interrupt", async ({ world, project }) => {
+  world.home.write({ [CONFIG]: "setup: kill -INT $$\n" });
+  const { exitCode, stdout, stderr } = await confined(project, "echo started", MAY_FAIL);
+  expect([exitCode, stdout, stderr]).toEqual([130, "", expect.stringContaining("setup: was interrupted")]);
 });
 
 test("where setup fails the command does not run, and setup is tried again", async ({ world, project }) => {

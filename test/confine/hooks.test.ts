@@ -55,6 +55,7 @@ test.for([
   [answering({ env: { A: "x" }, files: { A: "x" } }), /sets A, which is set already/],
   [answering({ mounts: [{ path: "data" }] }), /must be an absolute path/],
   ['echo "{\\"mounts\\": [{\\"path\\": \\"$HOME\\"}]}"', /overlaps .*proj/],
+  ['echo "{\\"mounts\\": [{\\"path\\": \\"$HOME/.config\\"}]}"', /overlaps .*\.config\/confine/],
   ['ln -s proj/src ~/link; echo "{\\"mounts\\": [{\\"path\\": \\"$HOME/link\\"}]}"', /proj\/src overlaps/],
 ])("a hook's fault stops the launch (%#)", async ([script, said], { world, project }) => {
   await giveHook(world, project, script);
@@ -79,5 +80,6 @@ test("a hook can be tried, and an answer checked, without a launch or a value sh
   expect([tried.stdout, checked.stdout]).toEqual(["variable  TOKEN  7 bytes", "variable  TOKEN  7 bytes"]);
   const refused = await project.run("confine", "--check-answer", "-", { input: '{"env": {"PATH": ""}}', ...MAY_FAIL });
   expect(refused.stderr).toContain("reserved");
+  expect((await project.sh("yes | confine --check-answer -", MAY_FAIL)).stderr).toContain("larger than 1 MiB");
   expect(world.home.has("proj.1")).toBe(false);
 });

@@ -24,12 +24,16 @@ test("each launch is listed with its fork and how it ended, and no value from it
   await project.run("confine", "-d", ".", "sh", "-c", "exit 3 # hunter2", MAY_FAIL);
   await project.run("confine", "-n", "1", "sh", "-c", "kill -TERM $$", MAY_FAIL);
   await project.run("confine", "-n", "1", "no-such-program", MAY_FAIL);
+  await project.run("confine", "-n", "1", "KEY=a/hunter2", "true", MAY_FAIL);
+  await project.run("confine", "-n", "1", "login hunter2", MAY_FAIL);
   const fork = `${project.path}.1`;
   expect(await sessionsOf(project)).toMatchObject([
     { command: ["true", "install", "--token=...", "...", "--key", "..."], fork, profile: null, ending: { code: 0 } },
     { command: ["sh", "-c", "..."], fork: null, project: project.path, ending: { code: 3 } },
     { fork, ending: { signal: 15 }, seconds: expect.any(Number) },
-    { ending: { code: 127 } },
+    { command: ["no-such-program"], ending: { code: 127 } },
+    { command: ["...", "..."] },
+    { command: ["..."] },
   ]);
   expect((await project.run("confine", "--sessions")).stdout).toMatch(
     / ok .*proj\.1.*\n.*status 3.*in place.*\n.*SIGTERM/,

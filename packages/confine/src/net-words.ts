@@ -1,4 +1,5 @@
-import { UsageError } from "@paddock/cli";
+import { shellWord, UsageError } from "@paddock/cli";
+import type { Request } from "./request.ts";
 
 /** Hosts, sets and `agent`. No word means none. */
 export type Net = "open" | string[];
@@ -12,5 +13,8 @@ export function netOf(lists: readonly string[]): Net {
   return whole === "open" ? "open" : words.filter((word) => word !== "none");
 }
 
-/** For a command that is no agent. */
-export const withoutAgent = (net: Net): Net => (net === "open" ? net : net.filter((word) => word !== "agent"));
+/** The option that adds hosts to a run. `--net` replaces a config's list, so it has to repeat that. */
+export function optionThatAdds({ net, typed, isLockdown }: Request, words: readonly string[]): string {
+  const kept = net === "open" || typed.net.length > 0 ? [] : net;
+  return `--net ${shellWord([...kept, ...words].join(","))}${isLockdown ? " (without the lockdown)" : ""}`;
+}

@@ -1,6 +1,14 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { createReadStream, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describeAnswer, joinAnswers, parseAnswer, readHooks, runHooks, withPrivateFolder } from "@paddock/bridges";
+import {
+  describeAnswer,
+  joinAnswers,
+  LARGEST_ANSWER,
+  parseAnswer,
+  readHooks,
+  runHooks,
+  withPrivateFolder,
+} from "@paddock/bridges";
 import { columns, type ExitStatus, print, UsageError } from "@paddock/cli";
 import { suggestion } from "@paddock/config";
 import { resolveLinks } from "@paddock/sys";
@@ -8,13 +16,14 @@ import type { Attachment } from "./attachment.ts";
 import { absolute, type Host } from "./host.ts";
 import { agentOfRun } from "./profiles/chosen.ts";
 import type { Request } from "./request.ts";
+import { trustedPaths } from "./trusted-paths.ts";
 import type { Workplace } from "./workplace.ts";
 
 function takenBy(request: Request, place: Workplace, host: Host) {
   const granted = [...request.paths.write, ...request.paths.read, ...request.paths.socket];
   return {
     variables: [...request.variables.map((entry) => entry.replace(/=.*/s, "")), ...request.secrets],
-    paths: [place.source, place.folder, ...place.own, host.state, host.caches].concat(
+    paths: [place.source, place.folder, ...place.own, host.state, host.caches, ...trustedPaths()].concat(
       granted.map((typed) => resolveLinks(absolute(host, typed)).path),
     ),
   };
@@ -71,8 +80,9 @@ export async function tryHook(name: string, request: Request, place: Workplace, 
   return 0;
 }
 
-export function checkAnswer(file: string, request: Request, place: Workplace, host: Host): ExitStatus {
-  const answer = parseAnswer(file, readFileSync(file === "-" ? 0 : file));
+export async function checkAnswer(file: string, request: Request, place: Workplace, host: Host): Promise<ExitStatus> {
+  const source = createReadStream(file, { end: LARGEST_ANSWER, ...(file === "-" && { fd: 0 }) });
+  const answer = parseAnswer(file, Buffer.concat(await source.toArray()));
   print(columns(describeAnswer(joinAnswers([[file, answer]], takenBy(request, place, host)))));
   return 0;
 }

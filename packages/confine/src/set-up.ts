@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { type Ending, Failure, nearPath, notice } from "@paddock/cli";
 import type { Fork } from "@paddock/forks";
 import { waitForLock } from "@paddock/sys";
-import { withoutAgent } from "./net-words.ts";
 import type { Request } from "./request.ts";
+
+const SIGINT = 2;
 
 /** Runs `script` until it has once succeeded in the fork. A second run in that fork waits for the first. */
 export async function setUp(fork: Fork, script: string, request: Request, run: (inner: Request) => Promise<Ending>) {
@@ -17,12 +18,14 @@ export async function setUp(fork: Fork, script: string, request: Request, run: (
       ...request,
       // The standard streams are the command's.
       command: ["/bin/sh", "-ec", `exec </dev/null >&2\n${script}`],
-      net: withoutAgent(request.net),
       ports: [],
       profile: undefined,
       isYolo: false,
       guard: undefined,
     });
+    if ("signal" in ending && ending.signal === SIGINT) {
+      throw new Failure("setup", "was interrupted", undefined, 128 + SIGINT);
+    }
     if (!("code" in ending) || ending.code !== 0) {
       const how = "code" in ending ? `with status ${ending.code}` : `by signal ${ending.signal}`;
       throw new Failure("setup", `ended ${how} in ${nearPath(fork.path)}`, "mend it, or skip it with --no-setup");

@@ -5,7 +5,7 @@ export interface Published {
   hostPort: number;
 }
 
-export function parsePort(text: string): Published {
+function parsePort(text: string): Published {
   const numbers = text.split(":").map((part) => (/^\s*\d+\s*$/.test(part) ? Number(part) : 0));
   const [hostPort = 0, port = hostPort] = numbers;
   if (numbers.length <= 2 && numbers.every((number) => number > 0 && number < 65536)) return { port, hostPort };

@@ -75,7 +75,7 @@ export async function runProxied(run: Run, reach: Reach, next: (run: Run) => Pro
     proxy = createProxy({ reach, credentials, env: { ...registries?.roots(), ...host.env }, token: true });
     const ending = await next(await throughProxy(run, reach, proxy, folder, registries?.logins() ?? []));
     const refusals = proxy.refusals();
-    tellRefused(refusals);
+    tellRefused(refusals, run.request);
     run.onRefused?.(refusals.refused.map(showTarget));
     return ending;
   } finally {

@@ -1,8 +1,7 @@
-import { basename } from "node:path";
-import { UsageError } from "@paddock/cli";
-import { type HostList, hostWords, parseHosts, parseTarget, ruleFor, showTarget } from "@paddock/proxy";
+import { type HostList, parseHosts, parseTarget, ruleFor, showTarget } from "@paddock/proxy";
 import { agentOfRun } from "../profiles/chosen.ts";
 import type { Request } from "../request.ts";
+import { parsePorts } from "./ports.ts";
 
 export type Reach = HostList | "everything";
 type Variables = Readonly<Record<string, string | undefined>>;
@@ -10,12 +9,10 @@ type Variables = Readonly<Record<string, string | undefined>>;
 /** Each costs a listening socket. The ports of a wider range are reached through the proxy. */
 const WIDEST_DIRECT_RANGE = 100;
 
+/** None for a fork's setup, which runs under the list of an agent and is none itself. */
 export function agentHosts(request: Request, env: Variables): string[] {
   const agent = agentOfRun(request);
-  if (!agent) {
-    const problem = `${basename(request.command[0] ?? "")} is no known agent, so its hosts are not known`;
-    throw new UsageError("--net agent", problem, "name the hosts with --net, or use --net none");
-  }
+  if (!agent) return [];
   const own = agent.baseUrlVariables.flatMap((name) => parseTarget(env[name]?.trim() ?? "") ?? []);
   return [...agent.hosts, ...own.map(showTarget)];
 }
@@ -23,10 +20,8 @@ export function agentHosts(request: Request, env: Variables): string[] {
 /** What a run may reach. `env` holds the command's variables, one of which may name the agent's server. */
 export function reachOf(request: Request, env: Variables): Reach {
   if (request.net === "open") return "everything";
-  return hostWords(request.net).flatMap((word) =>
-    word.toLowerCase() === "agent"
-      ? parseHosts(agentHosts(request, env)).map((rule) => ({ ...rule, word }))
-      : parseHosts(word),
+  return request.net.flatMap((word) =>
+    word === "agent" ? parseHosts(agentHosts(request, env)).map((rule) => ({ ...rule, word })) : parseHosts(word),
   );
 }
 
@@ -38,4 +33,12 @@ export function directPorts(list: HostList): number[] {
     return isDirect ? Array.from({ length: last - first + 1 }, (_, at) => first + at) : [];
   });
   return [...new Set(ports)];
+}
+
+/** The ways out of a run and into it, checked against each other. `hostPorts` is undefined for an open network. */
+export function waysOf(request: Request, env: Variables, servicePorts: readonly number[] = []) {
+  const reach = reachOf(request, env);
+  const hostPorts = reach === "everything" ? undefined : [...directPorts(reach), ...servicePorts];
+  const ports = parsePorts(request.ports, hostPorts);
+  return { reach, ports, forPolicy: { hostPorts, serverPorts: ports.map(({ port }) => port) } };
 }

@@ -1,7 +1,9 @@
-import { Failure, notice, shellWord } from "@paddock/cli";
+import { Failure, notice } from "@paddock/cli";
 import { type Credential, type HostList, readSecrets, wordsBeyond } from "@paddock/proxy";
 import type { Policy } from "@paddock/sandbox";
 import type { Run } from "../attachment.ts";
+import { optionThatAdds } from "../net-words.ts";
+import type { Request } from "../request.ts";
 
 /** A shorter value turns up in other text by chance. */
 const TELLING_LENGTH = 8;
@@ -29,12 +31,12 @@ export async function withSecrets({ policy, request, host, credentials: lent = [
 }
 
 /** A binding does not widen `--net`, so a secret may have nowhere to go. */
-export function tellUnreachable(credentials: readonly Credential[], reach: HostList): void {
+export function tellUnreachable(credentials: readonly Credential[], reach: HostList, request: Request): void {
   for (const { name, hosts } of credentials) {
     const meets = (rule: HostList[number]) =>
       reach.some((open) => wordsBeyond([rule], [open]).length === 0 || wordsBeyond([open], [rule]).length === 0);
     if (hosts.some(meets)) continue;
-    const words = wordsBeyond(hosts, reach).join(",");
-    notice(`${name} is bound to hosts that cannot be reached; allow them with --net ${shellWord(words)}`);
+    const option = optionThatAdds(request, wordsBeyond(hosts, reach));
+    notice(`${name} is bound to hosts that cannot be reached; allow them with ${option}`);
   }
 }

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, resolve } from "node:path";
 import { type BridgeSettings, readAllowed } from "@paddock/bridges";
 import { toFailure } from "@paddock/cli";
 import type { Checked, KeyPath } from "@paddock/config";
-import { parseHosts } from "@paddock/proxy";
+import { hostWords, parseHosts } from "@paddock/proxy";
 import { absolute, type Host } from "../host.ts";
 import { type Net, netOf } from "../net-words.ts";
 import { parsePorts } from "../network/ports.ts";
@@ -32,7 +32,7 @@ export function layerOf(file: Checked<Settings>, host: Host, known?: BridgeSetti
     value[key]?.forEach((word, index) => void at([key, index], () => check(word)));
   const from = (cwd: string, typed: string) => resolve(absolute({ ...host, cwd }, typed));
 
-  each("net", (word) => /^(open|none|agent)$/i.test(word) || parseHosts(word));
+  each("net", (list) => parseHosts(hostWords(list).filter((word) => !/^(open|none|agent)$/i.test(word))));
   each("port", (word) => parsePorts([word]));
   each("allow", (word) => readAllowed([word], { ...known, ...value.bridges }));
   const layer: Layer = { ...value, path, net: value.net && at(["net"], () => netOf(value.net ?? [])) };
@@ -45,10 +45,15 @@ export function layerOf(file: Checked<Settings>, host: Host, known?: BridgeSetti
       return from("/", typed);
     });
   }
-  layer.socket = layer.socket.filter((socket) => existsSync(socket));
-  layer.env = value.env.filter((entry) => entry.includes("=") || host.env[entry] !== undefined);
   layer.hooks = Object.fromEntries(
     Object.entries(value.hooks).map(([name, typed]) => [name, from(dirname(path), typed)]),
   );
   return layer;
 }
+
+/** A layer less the sockets and variables that are not there now. An approval has to cover those too. */
+export const presentPart = (layer: Layer, host: Host): Layer => ({
+  ...layer,
+  socket: layer.socket.filter((socket) => existsSync(socket)),
+  env: layer.env.filter((entry) => entry.includes("=") || host.env[entry] !== undefined),
+});

@@ -1,10 +1,11 @@
 import { type BridgeSettings, isTrusted, recordTrust, sha256Of, type Trustable } from "@paddock/bridges";
 import { agrees, canAsk, nearPath, notice } from "@paddock/cli";
-import { parseYaml, readConfigFile } from "@paddock/config";
+import { parseYaml } from "@paddock/config";
 import { resolveLinks } from "@paddock/sys";
 import type { Host } from "../host.ts";
 import { narrowingPart, widenings } from "./combine.ts";
 import { type Layer, layerOf, PATH_KEYS } from "./layer.ts";
+import { readSettings } from "./read.ts";
 import { projectSchema } from "./schema.ts";
 
 export interface ProjectFile extends Trustable {
@@ -14,14 +15,13 @@ export interface ProjectFile extends Trustable {
 }
 
 export function readProjectFile(path: string, project: string, users: readonly Layer[], host: Host) {
-  const bytes = readConfigFile(path);
-  if (!bytes) return undefined;
+  const bytes = readSettings(path);
   const bridges: BridgeSettings = Object.assign({}, ...users.map((layer) => layer.bridges));
   const layer = layerOf(parseYaml(bytes, path, projectSchema), host, bridges, project);
   // A link that comes with a later commit would turn an approved path elsewhere.
   for (const key of PATH_KEYS) layer[key] = layer[key].map((named) => resolveLinks(named).path);
   const wishes = widenings(layer, users);
-  const sha256 = wishes.length > 0 ? sha256Of(bytes, JSON.stringify([layer.write, layer.read])) : "";
+  const sha256 = wishes.length > 0 ? sha256Of(bytes, JSON.stringify(PATH_KEYS.map((key) => layer[key]))) : "";
   return { path, sha256, layer, wishes } satisfies ProjectFile;
 }
 
