@@ -3,12 +3,14 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer, request as forward } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { debianMirror } from "../fixtures/container-image.ts";
 import { writeFiles } from "../fixtures/files.ts";
+import { certificateIn } from "../proxy/servers.ts";
 
 /** No name server knows it, so only the mirror, as a proxy, can lead there. */
 export const MIRROR = "http://mirror.test";
@@ -65,6 +67,8 @@ export async function serveMirror() {
   /** By path: what answers in place of the file. */
   const routes = new Map<string, (request, response) => unknown>();
 
+  const stall = { after: Infinity, onStall(_connection) {} };
+
   const server = createServer((request, response) => {
     const url = new URL(request.url, MIRROR);
     logins.add(atob(request.headers["proxy-authorization"]?.slice("Basic ".length) ?? ""));
@@ -90,12 +94,16 @@ export async function serveMirror() {
     const [host, port] = request.url.split(":");
     socket.on("error", () => {});
     if (host !== "mirror.test" && !passedOn.includes(host)) return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
-    const far = host === "mirror.test" ? connect(server.address().port, "127.0.0.1") : connect(Number(port), host);
+    const own = port === "443" ? secure : server;
+    const far = host === "mirror.test" ? connect(own.address().port, "127.0.0.1") : connect(Number(port), host);
+    far.on("data", () => far.bytesRead > stall.after && stall.onStall(far.unpipe(socket).pause()));
     socket.write("HTTP/1.1 200 OK\r\n\r\n");
     socket.on("close", () => far.destroy());
     socket.pipe(far.on("error", () => socket.destroy())).pipe(socket);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const identity = certificateIn(site, "DNS:mirror.test");
+  const secure = createSecureServer(identity, (request, response) => server.emit("request", request, response));
+  for (const one of [server, secure]) await once(one.listen(0, "127.0.0.1"), "listening");
 
   const put = (path: string, contents: Buffer | string) => {
     fs.mkdirSync(dirname(join(site, path)), { recursive: true });
@@ -107,6 +115,13 @@ export async function serveMirror() {
     logins,
     routes,
     put,
+    /** For `https://mirror.test`. */
+    certificate: identity.cert.toString(),
+    /** Resolves once a download from the registry has stopped for good, after so many bytes. */
+    stallAfter: (after: number) =>
+      new Promise((onStall) => Object.assign(stall, { after, onStall })).then(() =>
+        Object.assign(stall, { after: Infinity }),
+      ),
     /** Commits files to a repository under /github, and tags the commit. */
     commit(repository: string, files, ...tags: string[]) {
       const cwd = join(site, "github", `${repository}.git`);
@@ -116,7 +131,7 @@ export async function serveMirror() {
       execFileSync("sh", ["-ec", commands, "sh", ...tags], { cwd, env: { PATH: process.env.PATH }, stdio: "ignore" });
     },
     close() {
-      server.close().closeAllConnections();
+      for (const one of [server, secure]) one.close().closeAllConnections();
       fs.rmSync(site, { recursive: true });
     },
   };

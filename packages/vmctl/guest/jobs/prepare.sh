@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2034
+# shellcheck shell=bash disable=SC2154,SC2034,SC1091
 # prepare TYPE WANTED ARG...: installs a version beside the others, and runs it with the ARGs. Selecting it is a job
 # of its own, so that a vmctl that is killed selects nothing, even where this job goes on without it.
 # The agent's file in sources/ gives `resolve`, which prints the version, and `unpack`, which fills $folder and sets
@@ -13,7 +13,11 @@ if [[ $wanted && -f $versions/$wanted/ready ]]; then version=$wanted; else versi
 [[ $version =~ ^[0-9A-Za-z][0-9A-Za-z.+_-]*$ ]] || give_up unavailable "$wanted"
 folder=$versions/$version
 
-runs() { mkdir -p "$scratch/home" && HOME=$scratch/home timeout 600 "$folder/$program" "${check[@]}" >&2 9>&-; }
+# With the PATH of a real run, but with none of the user's settings, and leaving none.
+runs() (
+  if [[ -f $state/env ]]; then . "$state/env"; fi
+  mkdir -p "$scratch/home" && HOME=$scratch/home timeout 600 "$folder/$program" "${check[@]}" >&2 9>&-
+)
 
 # A copy that no longer runs may still be in use, so the new one gets a name of its own.
 for ((copy = 2; ; copy++)); do

@@ -17,14 +17,13 @@ function lastWords({ stdout, stderr, status }: Outcome): string {
       .split(/[\r\n]/)
       .map((line) => line.trim())
       .filter((line) => line && !isReport(line) && !/^npm (warn|notice|error A complete log)/.test(line));
-  const said = [lines(stderr), lines(stdout)].find((some) => some.length > 0)?.slice(-6);
+  const all = [lines(stderr), lines(stdout)].find((some) => some.length > 0);
+  if (!all) return t`it ended with status ${status}`;
+  // A stack trace or a build ends far from its cause.
+  const cause = all.slice(0, -4).find((line) => /^(\w*error|fatal|E)\b/i.test(line));
+  const said = [...(cause ? [cause] : []), ...all.slice(-4)].map((line) => line.slice(0, 300));
   // Installers quote the proxy that they could not use.
-  return (
-    said
-      ?.join("; ")
-      .replace(/\/\/[^\s/]*@/g, "//")
-      .slice(-800) ?? t`it ended with status ${status}`
-  );
+  return said.join("; ").replace(/\/\/[^\s/]*@/g, "//");
 }
 
 /** The problem that a job named. One from which it went on does not count. */
