@@ -202,6 +202,9 @@ importers:
 
   packages/fsdiff:
     dependencies:
+      '@paddock/agents':
+        specifier: workspace:*
+        version: link:../agents
       '@paddock/cli':
         specifier: workspace:*
         version: link:../cli

@@ -1,4 +1,5 @@
-import { allowOnly, allowOperands, type Call, type ExitStatus, notice, UsageError } from "@paddock/cli";
+import { loadAgents } from "@paddock/agents";
+import { allowOnly, allowOperands, type Call, type ExitStatus, notice, report, UsageError } from "@paddock/cli";
 import { applyFork } from "./apply-fork.ts";
 import { chooseFork } from "./choose-fork.ts";
 import type { command } from "./command.ts";
@@ -18,6 +19,8 @@ function contextOf(text = "3"): number {
 
 export async function main(call: FsdiffCall): Promise<ExitStatus> {
   const { options, operands, rest: paths = [] } = call;
+  // A broken recipe is for confine to refuse. Here it only leaves a warning out.
+  await loadAgents().catch(report);
   const usePager = !options["no-pager"];
   if (options.apply) {
     allowOnly(call, "--apply", ["apply", "all", "no-pager"]);

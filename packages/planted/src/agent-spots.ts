@@ -1,9 +1,19 @@
 import { lstatSync } from "node:fs";
-import { type Agent, agentNamed, allAgents, homeNamesOf, pathOf, type Role, type Roles } from "@paddock/agents";
+import {
+  type Agent,
+  agentNamed,
+  allAgents,
+  folderPath,
+  homeNamesOf,
+  pathOf,
+  type Role,
+  type Roles,
+} from "@paddock/agents";
 import {
   type BytePath,
   DENIED,
   isMac,
+  isWithin,
   lastName,
   MISSING,
   parentPath,
@@ -21,19 +31,23 @@ const listed = (roles: Roles) =>
   Object.entries(roles).flatMap(([role, paths]) => paths.map((path) => [path, role as Role] as const));
 
 /** An agent's spots, by name in a home. */
-function spotsInHome(agent: Agent): Map<string, Spot> {
+function spotsInHome(agent: Agent, counts = (_name: string) => true): Map<string, Spot> {
   const spots = new Map<string, Spot>();
-  const all = [{ code: homeNamesOf(agent), data: agent.logins }, agent.userFiles].flatMap(listed);
-  for (const [name, kind] of all) if (!name.includes("*")) spots.set(name, { kind, agent: agent.name });
-  for (const [name, kind] of all) {
-    const folder = kind === "data" && name.includes("*") && spots.get(parentPath(name));
+  const add = (names: string[], kind: Role) => {
+    for (const name of names.filter(counts)) if (!name.includes("*")) spots.set(name, { kind, agent: agent.name });
+  };
+  add(homeNamesOf(agent), "code");
+  add(agent.logins, "data");
+  for (const [role, names] of Object.entries(agent.userFiles)) add(names, role as Role);
+  for (const name of spots.size > 0 ? (agent.userFiles.data ?? []) : []) {
+    const folder = name.includes("*") && spots.get(parentPath(name));
     if (folder) folder.dataNames = [...(folder.dataNames ?? []), toBytePath(lastName(name))];
   }
   return spots;
 }
 
 /** Resolves paths as `resolveLinks` does, but looks at each folder once, and at nothing below one that is missing. */
-function resolver(): (path: string) => string {
+function resolver() {
   const known = new Map([["", { path: "", exists: true }]]);
   function find(path: string): { path: string; exists: boolean } {
     const cut = path.lastIndexOf("/");
@@ -48,14 +62,21 @@ function resolver(): (path: string) => string {
     const isPlain = !stat || !(isMac || stat.isSymbolicLink() || ["/", "/.", "/.."].includes(name));
     return isPlain ? { path, exists: Boolean(stat) } : resolveLinks(path);
   }
-  return (path) => find(path).path;
+  return find;
 }
 
-/** Adds the agents' files in the user's home. */
-export function addUserAgentSpots(spots: Spots, home: string, env: NodeJS.ProcessEnv): void {
-  const real = resolver();
+/** Adds the agents' files in the user's home, or at least all that may lie in `top`. */
+export function addUserAgentSpots(spots: Spots, top: string, home: string, env: NodeJS.ProcessEnv): void {
+  const find = resolver();
   for (const agent of allAgents()) {
-    for (const [name, spot] of spotsInHome(agent)) spots.set(toBytePath(real(pathOf(agent, name, home, env))), spot);
+    // Every start pays for this. In a folder that is missing, no link can lead to `top`.
+    const away = agent.folders.filter((folder) => {
+      const { path, exists } = find(folderPath(folder, home, env));
+      return !exists && !isWithin(path, top);
+    });
+    const counts = (name: string) => !away.some(({ path }) => isWithin(name, path));
+    for (const [name, spot] of spotsInHome(agent, counts))
+      spots.set(toBytePath(find(pathOf(agent, name, home, env)).path), spot);
   }
 }
 
@@ -66,14 +87,18 @@ export function addProfileSpots(spots: Spots, home: string, agent: string): void
     spots.set(toBytePath(`${home}/${name}`), { ...spot, isInProfile: true });
 }
 
+const namesByAgents = new WeakMap<readonly Agent[], Set<string>>();
+
 /** The names, in small letters, by which agents find their files in a project. */
-export const agentNames = (): Set<string> =>
-  new Set(
-    allAgents()
-      .flatMap(({ projectFiles }) => Object.values(projectFiles).flat())
-      .concat(PROJECT_CONFIG, DOTENV)
-      .map((path) => path.replace(/\/.*/, "").toLowerCase()),
-  );
+export function agentNames(): ReadonlySet<string> {
+  const agents = allAgents();
+  const listAll = () => agents.flatMap(({ projectFiles }) => Object.values(projectFiles).flat());
+  const names =
+    namesByAgents.get(agents) ??
+    new Set([PROJECT_CONFIG, DOTENV, ...listAll()].map((path) => path.split("/", 1).join().toLowerCase()));
+  namesByAgents.set(agents, names);
+  return names;
+}
 
 // Packages often ship their authors' settings by mistake, and nobody starts an agent in there.
 const IN_PACKAGE = /\/(node_modules|site-packages)\//;

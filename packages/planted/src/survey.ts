@@ -85,7 +85,7 @@ export function surveyBefore({ path, profileOf }: Target, scan: Scan, around: Su
   const spots: Spots = new Map();
   const names = agentNames();
   if (profileOf) addProfileSpots(spots, path, profileOf);
-  else addUserAgentSpots(spots, around.home, around.env);
+  else addUserAgentSpots(spots, path, around.home, around.env);
   for (let at = top; at; at = parentPath(at)) {
     if (names.has(lastName(at).toLowerCase())) addProjectAgentSpots(spots, parentPath(at), lastName(at));
   }
