@@ -1,4 +1,4 @@
-// Runs the tests' guest on the qemu driver. Without KVM it is emulated, and the ten first boots take minutes.
+// Runs the tests' guest on the qemu driver. Without KVM, or with VMCTL_EMULATE=1, it is emulated, and this takes long.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { guestImage } from "../test/fixtures/guest-image.ts";
@@ -21,7 +21,7 @@ function configure(file: string, names: string[]): string {
   mkdirSync(join(cwd, "shared"), { recursive: true });
   const mounts = [{ source: join(cwd, "shared"), target: "/home/ubuntu/shared", vm: "vm0" }];
   writeFileSync(join(cwd, file), JSON.stringify({ vms: Object.fromEntries(names.map((name) => [name, vm])), mounts }));
-  return `vmctl --config ${file} -y`;
+  return `env VMCTL_EMULATE=${process.env.VMCTL_EMULATE ?? 0} vmctl --config ${file} -y`;
 }
 
 const [one, ten] = [configure("one.yaml", ["vm0"]), configure("ten.yaml", NAMES)];

@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
+import { connect } from "node:net";
 import { expect, onTestFinished, vi } from "vitest";
 import { shareOf } from "../machines/contract-shares.ts";
 import { webServer } from "./network.ts";
-import { pidOf } from "./waking.ts";
+import { pidOf, untilEnded } from "./waking.ts";
 
 const SOON = { timeout: 300_000, interval: 5 };
 
@@ -71,6 +72,19 @@ export function recoveryTests(machine): void {
     expect(qemusOf(machine)).toHaveLength(1);
   });
 
+  machine.test("a boot that hardware virtualisation has left paused goes on emulated", async () => {
+    await machine.driver.do("stop", machine.name);
+    await killAt(machine, "start", () => has("keeper.sock"));
+    // This stands in for a KVM that fails: the record is made to name it, and the guest is paused.
+    const record = machine.world.machinePath("machine.json");
+    fs.writeFileSync(record, fs.readFileSync(record, "utf8").replace('"tcg"', '"kvm"'));
+    const monitor = connect(machine.world.machinePath("qmp.sock"));
+    monitor.write('{"execute":"qmp_capabilities"}{"execute":"stop"}');
+    for await (const answer of monitor) if (answer.includes("STOP")) break;
+    expect(await machine.driver.do("start", machine.spec)).toEqual([expect.stringContaining("emulated")]);
+    expect(qemusOf(machine)).toHaveLength(1);
+  });
+
   machine.test("after a restart from within the guest, its shares come back by themselves", async () => {
     const bootId = "cat /proc/sys/kernel/random/boot_id";
     const before = (await machine.sh(bootId)).stdout;
@@ -90,7 +104,7 @@ export function hardwareTests(machine): void {
     await machine.driver.do("save", machine.name, "small");
     const keeper = pidOf(machine, "keeper");
     process.kill(pidOf(machine, "qemu"), "SIGKILL");
-    await vi.waitUntil(() => !fs.existsSync(`/proc/${keeper}/fd/3`), SOON);
+    await untilEnded(keeper);
     expect(await machine.status()).toBe("stopped");
 
     const { asUser } = machine.world;
@@ -118,5 +132,16 @@ export function hardwareTests(machine): void {
       expect.stringContaining("cannot shrink"),
     ]);
     expect(await sizes()).toBe("1\n1\n8");
+  });
+
+  machine.test("no block of a captured image holds the machine's keys", async () => {
+    const { driver, name, world } = machine;
+    await driver.do("stop", name);
+    await driver.do("capture", name, "clean");
+    const hostKey = fs.readFileSync(world.machinePath("host_key"), "utf8").split("\n")[3];
+    const holdsKey = async (disks: string) =>
+      (await world.home.sh(`cat .local/state/vmctl/${disks} | grep -caF -e '${hostKey}' || :`)).stdout !== "0";
+    expect(await holdsKey("machines/*/disk.qcow2")).toBe(true);
+    expect(await holdsKey("images/captured*/disk")).toBe(false);
   });
 }

@@ -7,6 +7,9 @@ const PATIENTLY = { timeout: 120_000, interval: 500 };
 export const pidOf = (machine, kind: "qemu" | "keeper"): number =>
   Number(fs.readFileSync(machine.world.machinePath(`${kind}.pid`), "utf8"));
 
+/** One that nobody has waited for has no files either. */
+export const untilEnded = (pid: number) => vi.waitUntil(() => !fs.existsSync(`/proc/${pid}/fd/3`), PATIENTLY);
+
 /** These expect the contract's ~/proj. */
 export function wakingTests(machine): void {
   const project = () => machine.world.home.at("proj");
@@ -32,6 +35,7 @@ export function wakingTests(machine): void {
     await expectWorkerToAnswer("first");
     const killed = pidOf(machine, "keeper");
     process.kill(killed, "SIGKILL");
+    await untilEnded(killed);
     await expectWorkerToAnswer("revived");
     expect(pidOf(machine, "keeper")).not.toBe(killed);
   });

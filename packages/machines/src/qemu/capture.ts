@@ -19,6 +19,7 @@ private="$(ls -d /etc/ssh/ssh_host_* ${GUEST_HOME}/.ssh/authorized_keys /root/.s
 find $private /var/lib/cloud/instances /var/lib/cloud/data -type f -exec shred -zun0 {} +
 rm -rf /var/lib/cloud/instance /var/lib/cloud/instances/* /var/lib/vmctl/local /var/lib/systemd/random-seed /var/lib/dbus/machine-id
 : >/etc/machine-id
+sync
 fstrim -a || true
 sync
 `;
@@ -31,7 +32,8 @@ export async function capture(name: string, label: string): Promise<string> {
   async function make(image: string): Promise<void> {
     const copy = `${image}.overlay`;
     try {
-      await qemuImg("create", "-f", "qcow2", "-b", diskOf(name), "-F", "qcow2", copy);
+      // A freed block is dropped only with its whole cluster.
+      await qemuImg("create", "-f", "qcow2", "-o", "cluster_size=4k", "-b", diskOf(name), "-F", "qcow2", copy);
       await boot(machine, { cpu: machine.resources.cpu ?? 1, ram: machine.resources.ram ?? 2 ** 30 }, SILENT, copy);
       await keep(name, { net: [] });
       await onceUp(machine, "");

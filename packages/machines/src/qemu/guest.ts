@@ -9,14 +9,17 @@ import { type Result, type RunOptions, runProgram } from "../programs.ts";
 import { machinePath, writePrivately, writeRecord } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
 import { execArguments } from "../ssh.ts";
+import { emulationRemark } from "./host.ts";
 import { lockOf, type Machine, targetOf } from "./machine.ts";
 import { PROXY } from "./packets.ts";
-import { completeRun, halt } from "./process.ts";
+import { completeRun, halt, hasAcceleratorFailed, launch } from "./process.ts";
 import { withMonitor } from "./qmp.ts";
 
 const BOOT_MINUTES = 15;
 const SHUTDOWN_MS = 120_000;
 const CLOUD_INIT_RESULT = "/run/cloud-init/result.json";
+
+class AcceleratorFailure extends Failure {}
 
 export const proxySettings = (isProxied: boolean): string =>
   proxyScript(isProxied ? `http://${PROXY.host}:${PROXY.port}` : undefined);
@@ -62,6 +65,7 @@ export async function onceUp(machine: Machine, script: string): Promise<string> 
   for (let end = uptime() + BOOT_MINUTES * 60_000, tries = 0; uptime() < end; await pause(150)) {
     if (!isHeld(lockOf(name)))
       throw new Failure(name, t`the machine turned itself off`, t`see ${machinePath(name, "qemu.log")}`);
+    if (await hasAcceleratorFailed(machine)) throw new AcceleratorFailure(name, t`hardware virtualisation has failed`);
     await reviveKeeper(name);
     // On a loaded host, even a guest that is up can be slower than that.
     if (!(await hasBanner(details.run?.port ?? 0)) && ++tries % 40 !== 0) continue;
@@ -96,8 +100,15 @@ export async function bringUp(machine: Machine, watcher: Watcher): Promise<void>
   if (!run.port) await completeRun(machine, run);
   if (run.stage === "starting") {
     await keep(name, { net, shares: undefined });
-    if (machine.isFinished) await onceUp(machine, "");
-    else await awaitCloudInit(machine, watcher);
+    try {
+      await (machine.isFinished ? onceUp(machine, "") : awaitCloudInit(machine, watcher));
+    } catch (error) {
+      if (!(error instanceof AcceleratorFailure)) throw error;
+      await halt(name);
+      watcher.remark(emulationRemark());
+      await launch(machine, { hardware: { ...run.hardware, accelerator: "tcg" } });
+      return bringUp(machine, watcher);
+    }
   }
   for (const { target, problem } of await keepMost(name, { net, shares }, run.stage === "waking")) {
     watcher.remark(t`${name} cannot mount ${target}: ${problem}`);

@@ -23,8 +23,11 @@ export function findFirmware(): string | undefined {
   return [...own, ...FIRMWARE].find((path) => existsSync(path));
 }
 
+const wantsEmulation = (): boolean => Boolean(process.env.VMCTL_EMULATE) && process.env.VMCTL_EMULATE !== "0";
+
 /** In the order in which to try them. One that is there may still not work, as inside another virtual machine. */
 export function accelerators(): Hardware["accelerator"][] {
+  if (wantsEmulation()) return ["tcg"];
   if (isMac) return ["hvf", "tcg"];
   const mayUseKvm = unless(
     [...MISSING, ...DENIED],
@@ -35,9 +38,11 @@ export function accelerators(): Hardware["accelerator"][] {
 
 /** Why a machine is emulated, and what to do about it. */
 export const emulationRemark = (): string =>
-  existsSync("/dev/kvm") && accelerators().length === 1
-    ? t`the machine is emulated, and so about ten times slower, because you may not use /dev/kvm; join the kvm group and log in again`
-    : t`the machine is emulated, and so about ten times slower, because this host offers no hardware virtualisation`;
+  wantsEmulation()
+    ? t`the machine is emulated, and so about ten times slower, because VMCTL_EMULATE is set`
+    : existsSync("/dev/kvm") && accelerators().length === 1
+      ? t`the machine is emulated, and so about ten times slower, because you may not use /dev/kvm; join the kvm group and log in again`
+      : t`the machine is emulated, and so about ten times slower, because this host has no hardware virtualisation that works`;
 
 const [apt, other] = ARCH === "arm64" ? ["arm", "aarch64"] : ["x86", "x86"];
 const PROGRAMS: Record<string, NonNullable<Finding["packages"]>> = {

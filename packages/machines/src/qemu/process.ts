@@ -83,7 +83,8 @@ export async function boot(
   copy?: string,
 ): Promise<void> {
   const wasEmulated = machine.details.run?.hardware.accelerator === "tcg";
-  for (const accelerator of accelerators()) {
+  // A capture has no second try, so it keeps to what has worked.
+  for (const accelerator of copy && wasEmulated ? (["tcg"] as const) : accelerators()) {
     const hardware = { cpu: size.cpu, ram: size.ram, accelerator, board: boardFor(ARCH) };
     try {
       await launch(machine, { hardware, ...(copy && { copy }) });
@@ -93,4 +94,11 @@ export async function boot(
       if (accelerator === "tcg") throw error;
     }
   }
+}
+
+/** Inside another virtual machine, KVM can open and then fail at the guest's first steps. QEMU pauses, and stays. */
+export async function hasAcceleratorFailed({ name, details }: Machine): Promise<boolean> {
+  if (details.run?.hardware.accelerator === "tcg") return false;
+  const ask = withMonitor(name, 10_000, (monitor) => monitor.run<{ status: string }>("query-status"));
+  return ["internal-error", "paused"].includes((await ask.catch(() => undefined))?.status ?? "");
 }

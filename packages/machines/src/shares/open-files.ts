@@ -1,10 +1,10 @@
 import { constants } from "node:fs";
-import { type BytePath, checked, closeFd, isFile, openat, type Stat, statOpen, toNative } from "@paddock/sys";
+import { type BytePath, checked, closeFd, isFile, openat, type Stat, statOpen, toNative, unless } from "@paddock/sys";
 import { GUEST } from "./fuse.ts";
 import { refusal } from "./no-links.ts";
 import type { Node, Tree } from "./tree.ts";
 
-const { O_NOFOLLOW, O_NONBLOCK, O_NOCTTY } = constants;
+const { O_NOFOLLOW, O_NONBLOCK, O_NOCTTY, O_RDWR, O_WRONLY } = constants;
 const MOST_OPEN = 4096;
 
 /** Opens a regular file, and nothing else. */
@@ -42,7 +42,10 @@ export class OpenFiles {
     const { fd } = this.tree.at(this.tree.node(id), (folder, name, stat) => {
       // Even to open a device can do something.
       if (!isFile(stat)) throw refusal("ENXIO");
-      return openRegular(folder, name, flags & GUEST.O_ACCMODE);
+      const access = flags & GUEST.O_ACCMODE;
+      // Not every request tells how its file was opened, so one that writes may be followed by one that reads.
+      const both = access === O_WRONLY ? unless(["EACCES"], () => openRegular(folder, name, O_RDWR)) : undefined;
+      return both ?? openRegular(folder, name, access);
     });
     this.add(handle, id, fd);
     return fd;
