@@ -84,19 +84,22 @@ test("a yes holds only for the time that is set", async ({ world, project }) => 
 });
 
 describe.skipIf(lacks("Xvfb", "zenity", "xdotool"))("zenity", () => {
-  async function press(world, ...keys: string[]) {
+  async function press(world, turn: number, ...keys: string[]) {
     const { stdout } = await world.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Paddock$");
     await world.run("xdotool", "windowfocus", "--sync", stdout, "key", ...keys);
-    await until(async () => (await world.run("xdotool", "search", "--name", "^Paddock$", MAY_FAIL)).failed);
+    await until(() => world.home.has(`proj/answered${turn}`));
   }
 
   test("Enter and Escape refuse, and the second button allows", async ({ world, project }) => {
     const opened = notingBrowser(world);
     await startDesktop(world);
-    const run = inPlace(project, "for page in 1 2 3; do xdg-open http://a.test/$page || true; done");
-    await press(world, "Return");
-    await press(world, "Right", "Return");
-    await press(world, "Escape");
+    const run = inPlace(
+      project,
+      "for page in 1 2 3; do xdg-open http://a.test/$page || true; touch answered$page; done",
+    );
+    await press(world, 1, "Return");
+    await press(world, 2, "Right", "Return");
+    await press(world, 3, "Escape");
     const { stderr } = await run;
     expect(opened()).toEqual(["http://a.test/2"]);
     expect(stderr.match(/answer the dialog|the user refused/g)).toHaveLength(5);
