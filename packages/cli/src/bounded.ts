@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import { Failure, toFailure } from "./failure.ts";
 import { t } from "./language.ts";
 import { formatSize } from "./quantities.ts";
@@ -26,24 +27,24 @@ export function runBounded([program = "", ...args]: readonly string[], bounds: B
   const chunks: Buffer[] = [];
   let size = 0;
   return new Promise((resolve, reject) => {
-    function settle(problem?: string): void {
+    function settle(problem?: string, status?: number): void {
       clearTimeout(timer);
       for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
       child.removeAllListeners("close");
       child.stdout?.destroy();
-      if (problem) reject(new Failure(bounds.subject, problem, bounds.nextStep));
+      if (problem) reject(new Failure(bounds.subject, problem, status ? undefined : bounds.nextStep, status));
       else resolve(Buffer.concat(chunks));
     }
-    function stop(problem: string): void {
+    function stop(problem: string, status?: number): void {
       try {
         if (child.pid) process.kill(-child.pid, "SIGKILL");
       } catch {
         // It has ended by itself meanwhile.
       }
-      settle(problem);
+      settle(problem, status);
     }
     // In a session of its own, the program does not get the keyboard's signals.
-    const interrupt = () => stop(t`was interrupted`);
+    const interrupt = (signal: NodeJS.Signals) => stop(t`was interrupted`, 128 + constants.signals[signal]);
     const timer = setTimeout(() => stop(t`gave no answer in ${bounds.seconds} seconds`), bounds.seconds * 1000);
     for (const signal of ENDING_SIGNALS) process.on(signal, interrupt);
     child.stdin?.on("error", () => {}).end(bounds.input);

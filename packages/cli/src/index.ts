@@ -1,3 +1,4 @@
+export * from "./blocking-streams.ts";
 export * from "./bounded.ts";
 export * from "./child.ts";
 export * from "./command.ts";

@@ -39,7 +39,8 @@ export async function runInFork(found: Workplace, request: Request, host: Host, 
   } catch (error) {
     release();
     // Nobody wants the fork of a command that never started. This keeps one that has any work in it.
-    if (!found.fork) await requireDisposable(place.fork).then(() => removeFork(place.fork), report);
+    const keep = () => conclude(place.fork, { ...request, removes: false }, host);
+    if (!found.fork) await requireDisposable(place.fork).then(() => removeFork(place.fork), keep);
     throw error;
   }
   release();

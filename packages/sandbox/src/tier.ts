@@ -1,5 +1,5 @@
 import type { Ending } from "@paddock/cli";
-import { withBlockingStreams } from "./blocking-streams.ts";
+import { withBlockingStreams } from "@paddock/cli";
 import type { Policy } from "./policy.ts";
 import type { Wiring } from "./wiring.ts";
 

@@ -18,14 +18,6 @@ const isSameShare = (one: Share, other: Share): boolean => isDeepStrictEqual(sha
 /** Whether the machine has it, just as the config has it now. */
 export const isMounted = ({ shares }: State, mount: Share): boolean => shares.some((one) => isSameShare(one, mount));
 
-export async function mountShare(_context: Context, { vm, driver }: Machine, share: Share): Promise<void> {
-  await driver.mount(vm.name, shareOf(share));
-}
-
-export async function unmountShare(_context: Context, { vm, driver }: Handle, share: Share): Promise<void> {
-  await driver.unmount(vm.name, share.target);
-}
-
 /** Whether the folder of a mount exists. Fails where it must, and does not. */
 export function hasSource({ source, isCreated, isOptional }: Mount): boolean {
   const stat = statSync(source, { throwIfNoEntry: false });

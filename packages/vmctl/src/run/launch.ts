@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Ending } from "@paddock/cli";
+import { type Ending, withBlockingStreams } from "@paddock/cli";
 import { runAttached, runInGuest, type Share, shellLine } from "@paddock/machines";
 import type { Machine } from "../machine.ts";
 import { hasTerminal } from "./enter.ts";
@@ -25,11 +25,10 @@ export async function launch({ vm, driver }: Machine, given: GuestLaunch, work: 
   const isInline = Buffer.byteLength(setUp) <= MOST_INLINE;
   if (!isInline) await runInGuest(driver, vm.name, { command: ["sh", "-s"] }, { input: setUp });
   const script = [enterScript(work.share, work.folder), isInline ? setUp : "", runScript(given, work.usesTmux)];
-  return runAttached(
-    await driver.exec(vm.name, {
-      command: ["sh", "-c", RUN, "vmctl", ...given.command],
-      env: { ...given.env, VMCTL_SCRIPT: script.join("\n") },
-      hasTerminal: hasTerminal(),
-    }),
-  );
+  const invocation = await driver.exec(vm.name, {
+    command: ["sh", "-c", RUN, "vmctl", ...given.command],
+    env: { ...given.env, VMCTL_SCRIPT: script.join("\n") },
+    hasTerminal: hasTerminal(),
+  });
+  return withBlockingStreams(() => runAttached(invocation));
 }

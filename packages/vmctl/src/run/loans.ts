@@ -3,7 +3,7 @@ import { Failure, nearPath } from "@paddock/cli";
 import { machinePath, type Share, withLock } from "@paddock/machines";
 import { pathKey, tryLock, waitForLock } from "@paddock/sys";
 import type { Context } from "../context.ts";
-import { isMounted, mountShare, unmountShare } from "../life/shares.ts";
+import { isMounted, shareOf } from "../life/shares.ts";
 import { type Machine, stateOfMachine } from "../machine.ts";
 
 export const shareAt = (source: string, target: string, isReadOnly: boolean): Share => ({
@@ -14,12 +14,7 @@ export const shareAt = (source: string, target: string, isReadOnly: boolean): Sh
 });
 
 /** Mounts what the config does not name, for as long as a job lasts. Of runs that overlap, the last unmounts it. */
-export async function withLoans<T>(
-  context: Context,
-  machine: Machine,
-  shares: readonly Share[],
-  job: () => Promise<T>,
-) {
+export async function withLoans<T>(machine: Machine, shares: readonly Share[], job: () => Promise<T>) {
   if (shares.length === 0) return job();
   const { name } = machine.vm;
   const held: [Share, number][] = [];
@@ -32,7 +27,7 @@ export async function withLoans<T>(
         const lock = openSync(machinePath(name, "loans", pathKey(share.target)), "a");
         waitForLock(lock, "shared");
         held.push([share, lock]);
-        if (!isMounted(state, share)) await mountShare(context, machine, share);
+        if (!isMounted(state, share)) await machine.driver.mount(name, shareOf(share));
       }
     });
     return await job();
@@ -40,7 +35,7 @@ export async function withLoans<T>(
     await alone(async () => {
       const state = await stateOfMachine(machine);
       for (const [share, lock] of held.reverse()) {
-        if (tryLock(lock, "exclusive") && isMounted(state, share)) await unmountShare(context, machine, share);
+        if (tryLock(lock, "exclusive") && isMounted(state, share)) await machine.driver.unmount(name, share.target);
         closeSync(lock);
       }
     });

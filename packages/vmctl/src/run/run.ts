@@ -70,7 +70,7 @@ async function runIn(context: Context, place: Workplace, agent: ChosenAgent, arg
       agentRun,
     );
   const isSaved = mount && !mount.isReadOnly && !options["disable-backups"];
-  return withLoans(context, machine, loans, isSaved ? () => withSnapshots(mount, attended) : attended);
+  return withLoans(machine, loans, isSaved ? () => withSnapshots(mount, attended) : attended);
 }
 
 export const run: Handler<typeof table> = async (context, call) => {

@@ -1,4 +1,4 @@
-import { writeTo } from "@paddock/cli";
+import { writeTo } from "./output.ts";
 
 function blockingStream(fd: number) {
   const { Writable }: typeof import("node:stream") = require("node:stream");
