@@ -6,6 +6,7 @@ import { notice } from "@paddock/cli";
 import { findRepository } from "@paddock/gitdir";
 import { decidingRule, type Inside, type Policy, type Rule } from "@paddock/sandbox";
 import type { Attachment, Run } from "../attachment.ts";
+import { parsePorts } from "../network/ports.ts";
 
 const REASON = "the bridges";
 
@@ -25,17 +26,17 @@ function rulesFor(policy: Policy, { shimFolder, folder, files, sockets }: Bridge
 /** `inside` is there before the command is, and so before any request. */
 function networkOf({ request, policy, tier }: Run, inside: () => Inside): BridgeOptions["network"] {
   const isNarrowed = request.net !== "open";
-  const ports = request.ports.flatMap((list) => list.split(",")).map((pair) => pair.split(":").map(Number));
+  const ports = parsePorts(request.ports);
   return {
     isNarrowed,
     get sharesLoopback() {
       return inside().sharesLoopback;
     },
     admit: (port) => inside().publish(port),
-    published: ports.flatMap(([hostPort = 0, port = hostPort]) => (port === hostPort ? port : [])),
+    published: ports.flatMap(({ hostPort, port }) => (port === hostPort ? port : [])),
     async connect(port) {
       // Seatbelt cannot tell whose server has a port, but lets a narrowed run listen on no others.
-      const isUnknown = isNarrowed && tier.name === "seatbelt" && !ports.some((pair) => pair.at(-1) === port);
+      const isUnknown = isNarrowed && tier.name === "seatbelt" && !ports.some((each) => each.port === port);
       if (isUnknown) throw new Error(`port ${port} is not named by --port`);
       return inside().connect(port);
     },
