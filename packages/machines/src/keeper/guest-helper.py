@@ -210,8 +210,9 @@ class Helper:
     def make_folder(self, path):
         if not os.path.isdir(path):
             self.make_folder(os.path.dirname(path))
-            os.mkdir(path, 0o755)
-            os.chown(path, self.user.pw_uid, self.user.pw_gid)
+            os.makedirs(path, 0o755, exist_ok=True)  # A guest-local one appears with its parent.
+            if os.stat(path).st_uid != self.user.pw_uid:
+                os.chown(path, self.user.pw_uid, self.user.pw_gid)
 
     def mount(self, share):
         channel, target = share["number"], share["target"].encode()
