@@ -2,7 +2,16 @@ import { Failure, t } from "@paddock/cli";
 import { type Driver, type DriverName, type Spec, shellLine, withLock } from "@paddock/machines";
 import { uniqueName } from "@paddock/sys";
 import { fingerprint } from "./bundle-tasks.ts";
-import { entryKey, IMAGES_LOCK, type Image, type Images, readImages, type Update, writeImages } from "./images.ts";
+import {
+  entryKey,
+  IMAGES_LOCK,
+  type Image,
+  type Images,
+  readImages,
+  trustKey,
+  type Update,
+  writeImages,
+} from "./images.ts";
 import { told } from "./job.ts";
 import { plainRun } from "./job-failure.ts";
 import { installAgent, needsOf, planFor, provision } from "./provision.ts";
@@ -54,7 +63,14 @@ async function check(target: Target, checks: string[], name: string, image: stri
   watcher.step(t`${name}: checking the new image with no network`);
   await driver.create(specFor(target, name, image, []), watcher);
   const outcome = await plainRun(driver, name)({ scripts: ["jobs/check"], args: checks });
-  const facts = { driver: driver.name, base: spec.image, entries: target.install.map(entryKey), agents };
+  const facts = {
+    driver: driver.name,
+    base: spec.image,
+    trust: trustKey(spec),
+    disk: spec.disk,
+    entries: target.install.map(entryKey),
+    agents,
+  };
   return { image, ...facts, contents: fingerprint([facts, told(outcome, "holds")]), built: new Date().toISOString() };
 }
 

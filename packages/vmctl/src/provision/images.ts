@@ -1,4 +1,4 @@
-import type { DriverName } from "@paddock/machines";
+import type { DriverName, Spec } from "@paddock/machines";
 import { readStored, writeStored } from "./stored.ts";
 import type { InstallEntry, Target } from "./target.ts";
 
@@ -9,6 +9,10 @@ export interface Image {
   driver: DriverName;
   /** What it was built from. Undefined for the driver's own. */
   base: string | undefined;
+  /** The certificate authorities that it was given, as `trustKey` gives them. */
+  trust: string;
+  /** In bytes. A machine's disk cannot be smaller than its image's. */
+  disk: number;
   /** Its `install` entries, each as `entryKey` gives it. */
   entries: string[];
   agents: string[];
@@ -52,6 +56,8 @@ export const writeImages = (images: Images): void => writeStored("images.json", 
 export const entryKey = (entry: InstallEntry): string =>
   typeof entry === "string" ? entry : `${entry.name}@${entry.sha256}`;
 
+export const trustKey = ({ cloudInit }: Spec): string => JSON.stringify(cloudInit.ca_certs ?? null);
+
 /**
  * What a new machine starts from: its own published image, or else the fullest of another VM's. It takes none that
  * holds a bundle that it does not ask for.
@@ -60,6 +66,9 @@ export async function startingImage({ driver, spec, install }: Target): Promise<
   const wanted = install.map(entryKey);
   const fitting = readImages()
     .published.filter(({ current }) => current.driver === driver.name && current.base === spec.image)
+    .filter(
+      ({ current }) => current.trust === trustKey(spec) && (current.disk <= spec.disk || driver.name === "podman"),
+    )
     .filter(({ current }) => current.entries.every((entry) => wanted.includes(entry)));
   if (fitting.length === 0) return spec.image;
   const rank = ({ vm, current }: Published) => (vm === spec.name ? wanted.length + 1 : current.entries.length);

@@ -5,6 +5,7 @@ import { forEach } from "../../life/each.ts";
 import { prepareHost } from "../../life/prepare.ts";
 import type { image as table } from "../commands.ts";
 import { type DriverFinder, rollBackImage, updateImage } from "../image-update.ts";
+import { trustKey } from "../images.ts";
 import { type Target, targetOf } from "../target.ts";
 import { downloadProxies } from "./proxy-option.ts";
 
@@ -15,7 +16,7 @@ function grouped(targets: readonly Target[]): [Target, ...Target[]][] {
   const groups = new Map<string, [Target, ...Target[]]>();
   for (const target of targets) {
     const { driver, spec, install, agents } = target;
-    const key = JSON.stringify([driver.name, spec.image, spec.cloudInit.ca_certs, install, agents.toSorted()]);
+    const key = JSON.stringify([driver.name, spec.image, spec.disk, trustKey(spec), install, agents.toSorted()]);
     if (!groups.get(key)?.push(target)) groups.set(key, [target]);
   }
   return [...groups.values()];

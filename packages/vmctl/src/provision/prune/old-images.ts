@@ -7,7 +7,7 @@ import type { Survey } from "./unused.ts";
 function wanted({ published, update }: Images, config: Config | undefined): (string | undefined)[] {
   const vms = config?.vms ?? [];
   const kept = published.filter((entry) => entry.config !== config?.path || vms.some(({ name }) => name === entry.vm));
-  const held = kept.flatMap(({ current, previous }) => [current.image, previous?.image, current.base]);
+  const held = kept.flatMap(({ current, previous }) => [current.image, previous?.image]);
   return [...held, update?.candidate, ...vms.map(({ image }) => image)];
 }
 
