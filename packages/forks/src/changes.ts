@@ -59,18 +59,22 @@ function ignoredWork(books: Books, scan: Scan): BytePath[] {
   return work;
 }
 
-export function compareFork(books: Books, all: boolean, stats?: Tree): Found & { scan: Scan } {
+const earlierVersion = (books: Books, path: BytePath, all: boolean) =>
+  all ? baseVersion(books.fork, books.manifest, path) : settledVersion(books, path);
+
+export function compareFork(books: Books, all: boolean, stats?: Tree, most = Infinity): Found & { scan: Scan } {
   const { fork, manifest, ledger } = books;
   const known = new Set<BytePath>();
   for (const [file, version] of ledger.taken) {
     for (let path = file; version && path && !known.has(path); path = parentPath(path)) known.add(path);
   }
-  const scan = scanFork(fork, manifest, known, stats);
+  const scan = scanFork(fork, manifest, known, stats, most);
   const isSpelledSo = spellingTest(fork.root);
   const changes: Change[] = [];
   for (const path of [...new Set([...scan.differing, ...(all ? [] : ledger.taken.keys())])].sort(inWalkOrder)) {
+    if (changes.length === most) break;
     if (isHidden(scan, path)) continue;
-    const before = all ? baseVersion(fork, manifest, path) : settledVersion(books, path);
+    const before = earlierVersion(books, path, all);
     const found = forkVersion(fork, path);
     const after = found && isSpelledSo(path) ? found : undefined;
     const isTaken = () =>
@@ -92,3 +96,13 @@ export function compareFork(books: Books, all: boolean, stats?: Tree): Found & {
 /** What the source has not taken from a fork yet or, with `all`, everything since the fork was made. */
 export const findChanges = (fork: Fork, { all = false } = {}): Found =>
   fork.inTurn(() => compareFork(openBooks(fork), all));
+
+/** Up to `most` of those changes, for a first look. Finding none does not show that there are none. */
+export const someChanges = (fork: Fork, most: number, { all = false } = {}): Change[] =>
+  fork.inTurn(() => compareFork(openBooks(fork), all, undefined, most).changes);
+
+/** One that `findChanges` has found, as it is now. */
+export function changeAt(fork: Fork, path: BytePath, { all = false } = {}): Change {
+  const before = fork.inTurn(() => earlierVersion(openBooks(fork), path, all));
+  return { path, before, after: spellingTest(fork.root)(path) ? forkVersion(fork, path) : undefined };
+}

@@ -1,8 +1,9 @@
-export { type Found, findChanges, manifestOf } from "./changes.ts";
+export * from "./apply.ts";
+export { changeAt, type Found, findChanges, someChanges } from "./changes.ts";
 export * from "./commits.ts";
 export * from "./create.ts";
 export { enclosingFork, enclosingForkPath, Fork, historyOf, holdFork, homeOf, openFork } from "./fork.ts";
-export { Kept } from "./guard.ts";
+export { Kept, requireIdle } from "./guard.ts";
 export { markTaken, notArrived, offerChanges } from "./hand-out.ts";
 export * from "./in-use.ts";
 export { baseOf, forkNameOf, namedForkPath } from "./layout.ts";
@@ -10,5 +11,6 @@ export { listForks } from "./list.ts";
 export * from "./refresh.ts";
 export * from "./remove.ts";
 export { patchPrefix, projectRoot, refuseBroadFolder } from "./source.ts";
+export * from "./state.ts";
 export { asStored } from "./users-edits.ts";
 export { describeWork, type Work, workIn } from "./work.ts";

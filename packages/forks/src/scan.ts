@@ -57,9 +57,15 @@ export const isHidden = (scan: Scan, path: BytePath): boolean =>
 
 /**
  * Takes one stat of each path in the manifest, and lists or reads just those whose ctime or inode has moved.
- * `known` paths are never ignored. `stats`, if given, is filled with what was found.
+ * `known` paths are never ignored. `stats`, if given, is filled with what was found. No file is read once `most` differ.
  */
-export function scanFork(fork: Fork, manifest: Manifest, known: ReadonlySet<BytePath>, stats?: Tree): Scan {
+export function scanFork(
+  fork: Fork,
+  manifest: Manifest,
+  known: ReadonlySet<BytePath>,
+  stats?: Tree,
+  most = Infinity,
+): Scan {
   const { root } = fork;
   const isIgnored = ignoredInFork(fork);
   const gitFolders = new Set(fork.record.repositories.map(dotGit));
@@ -133,6 +139,7 @@ export function scanFork(fork: Fork, manifest: Manifest, known: ReadonlySet<Byte
       giveUp(path, error);
     }
   });
-  for (const [path, stat] of [...touched, ...scan.added]) if (!isFolder(stat)) compare(path, stat);
+  for (const [path, stat] of [...touched, ...scan.added])
+    if (!isFolder(stat) && scan.differing.size < most) compare(path, stat);
   return scan;
 }

@@ -1,17 +1,9 @@
-import { count, type ExitStatus, Failure, nearPath, notice } from "@paddock/cli";
-import { type Fork, manifestOf, markTaken, offerChanges } from "@paddock/forks";
-import { applyChanges, type FolderFacts, type Outcome } from "@paddock/patch";
-import { DENIED, isFolder, toText, unless } from "@paddock/sys";
+import { count, type ExitStatus, nearPath, notice } from "@paddock/cli";
+import { applyToSource, type Fork, requireSource } from "@paddock/forks";
+import type { Outcome } from "@paddock/patch";
+import { toText } from "@paddock/sys";
 import { compareFork, forkWord, reportLeftOut } from "./comparison.ts";
 import { pointOutUnasked } from "./unasked.ts";
-
-function folderFacts(fork: Fork): FolderFacts {
-  const isAFolder = (entry: { mode: number } | undefined) => entry !== undefined && isFolder(entry);
-  return {
-    wasFolder: (path) => isAFolder(manifestOf(fork).get(path)),
-    staysFolder: (path) => isAFolder(unless(DENIED, () => fork.root.stat(path))),
-  };
-}
 
 function reportOutcomes(fork: Fork, outcomes: Outcome[]): void {
   const marked = outcomes.filter(({ result }) => result === "marked").map(({ change }) => toText(change.path));
@@ -32,27 +24,15 @@ function reportOutcomes(fork: Fork, outcomes: Outcome[]): void {
 }
 
 export function applyFork(fork: Fork, paths: string[], all: boolean): ExitStatus {
-  const source = fork.sourceFolder;
-  if (!source) {
-    throw new Failure(fork.source, "the source is gone", `save the changes with \`fsdiff ${forkWord(fork)} >FILE\``);
-  }
+  requireSource(fork);
   const comparison = compareFork(fork, paths, all);
-  const outcomes: Outcome[] = [];
-  try {
-    if (comparison.changes.length > 0) {
-      const changes = offerChanges(fork, comparison.changes, false);
-      for (const outcome of applyChanges(changes, source, fork.baseFolder, folderFacts(fork))) outcomes.push(outcome);
-    } else if (comparison.unreadable.length === 0) {
-      notice(comparison.whenEmpty);
-    }
-  } finally {
-    reportOutcomes(fork, outcomes);
-    reportLeftOut(comparison);
-    markTaken(
-      fork,
-      outcomes.filter(({ result }) => result !== "left").map(({ change }) => change),
-    );
-  }
+  if (comparison.changes.length + comparison.unreadable.length === 0) notice(comparison.whenEmpty);
+  const outcomes = applyToSource(fork, comparison.changes, {
+    report(done) {
+      reportOutcomes(fork, done);
+      reportLeftOut(comparison);
+    },
+  });
   pointOutUnasked(fork, comparison.changes);
   return comparison.unreadable.length === 0 && outcomes.every(({ result }) => result === "applied") ? 0 : 1;
 }

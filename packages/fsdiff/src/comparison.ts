@@ -2,8 +2,7 @@ import { realpathSync } from "node:fs";
 import { count, Failure, nearPath, notice, shellWord, someOf } from "@paddock/cli";
 import { type Fork, findChanges } from "@paddock/forks";
 import { type BytePath, Folder, isWithin, keepHeapSmall, MISSING, toText, unless } from "@paddock/sys";
-import type { Change } from "@paddock/tree";
-import { compareFolders } from "./compare-folders.ts";
+import { type Change, compareFolders } from "@paddock/tree";
 import { pathFilter } from "./path-filter.ts";
 
 const LEFT_OUT = ["ignored", "withheld", "reverted", "unreadable"] as const;

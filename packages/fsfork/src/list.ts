@@ -1,31 +1,6 @@
 import { columns, type ExitStatus, formatAge, nearPath, notice, print, report, toJson } from "@paddock/cli";
-import {
-  describeWork,
-  type Fork,
-  isHeld,
-  listForks,
-  type Occupant,
-  occupantOf,
-  occupants,
-  ownLineage,
-  type Work,
-  workIn,
-} from "@paddock/forks";
+import { describeWork, type Listed, listForks, lookAt, occupants, stateOf } from "@paddock/forks";
 import { toText } from "@paddock/sys";
-
-interface Listed {
-  fork: Fork;
-  work: Work;
-  inUse: boolean;
-}
-
-function stateOf({ work, inUse }: Listed): string {
-  if (inUse) return "in use";
-  if (work.changes.length > 0) return "not applied";
-  if (work.commits > 0) return "has commits";
-  if (describeWork(work).length > 0) return "has other work";
-  return work.differs ? "applied" : "unchanged";
-}
 
 function toRow(listed: Listed): string[] {
   const { fork, work, inUse } = listed;
@@ -60,15 +35,6 @@ function toData(listed: Listed) {
   };
 }
 
-async function look(fork: Fork, processes: Occupant[]): Promise<Listed> {
-  try {
-    const inUse = isHeld(fork) || occupantOf(fork, processes, ownLineage()) !== undefined;
-    return { fork, work: await workIn(fork), inUse };
-  } finally {
-    fork.close();
-  }
-}
-
 export async function list(source: string, asJson: boolean): Promise<ExitStatus> {
   let status = 0;
   const onError = (error: unknown) => {
@@ -80,7 +46,7 @@ export async function list(source: string, asJson: boolean): Promise<ExitStatus>
   const rows: string[][] = [];
   const data: object[] = [];
   for (const fork of forks) {
-    await look(fork, processes).then(
+    await lookAt(fork, processes).then(
       (listed) => (asJson ? data.push(toData(listed)) : rows.push(toRow(listed))),
       onError,
     );

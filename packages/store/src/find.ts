@@ -1,5 +1,5 @@
-import { type BytePath, isFolder, isLink, isWithin } from "@paddock/sys";
-import { isRecorded, type Recorded, readCatalog, type Snapshot } from "./catalog.ts";
+import { type BytePath, type Folder, isFolder, isLink, isWithin } from "@paddock/sys";
+import { isRecorded, justPruned, type Recorded, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
 import { sha256 } from "./contents.ts";
 import { isUndo, type Journal, readJournal } from "./journal.ts";
 import { entriesOf } from "./reading.ts";
@@ -62,6 +62,19 @@ export const listSnapshots = (place: Place): Promise<Listing> =>
 
 export const findSnapshot = (place: Place, when: string): Promise<Named> =>
   Store.with(place, (store) => named(resolveWhen(store, when)));
+
+/** Runs `use` on a snapshot's folder, which is not pruned meanwhile. */
+export const readSnapshot = <T extends object>(
+  place: Place,
+  when: string,
+  use: (folder: Folder) => T | Promise<T>,
+): Promise<T> =>
+  Store.with(place, async (store) => {
+    const snapshot = resolveWhen(store, when);
+    const result = await whileHeld(store, snapshot, use);
+    if (!result) throw justPruned(snapshot);
+    return result;
+  });
 
 /** The versions of a file, a link or a folder with all that is in it, oldest first. */
 export const listVersions = (place: Place, path: BytePath): Promise<PathVersion[]> =>

@@ -1,3 +1,4 @@
+export * from "./compare-folders.ts";
 export type { Copied } from "./copier.ts";
 export * from "./copy-tree.ts";
 export * from "./ignore-rules.ts";

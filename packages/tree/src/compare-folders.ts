@@ -9,7 +9,8 @@ import {
   parentPath,
   type Stat,
 } from "@paddock/sys";
-import { type Change, liveVersion, sameVersion, type Version, walk } from "@paddock/tree";
+import { type Change, liveVersion, sameVersion, type Version } from "./version.ts";
+import { walk } from "./walk.ts";
 
 const isSameInode = (a: Stat | undefined, b: Stat | undefined): boolean =>
   a !== undefined && a.inode === b?.inode && a.device === b.device;
