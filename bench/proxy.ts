@@ -37,7 +37,8 @@ const started: string[] = [];
 /** Starts a script, and gives the URL that it prints. */
 function start(name: string, script: string): string {
   writeFileSync(join(scratch, `${name}.cjs`), script);
-  started.push(sh(scratch, 'node "$1.cjs" >"$1.url" 2>"$1.log" & echo $!', name));
+  const modules = join(root, "packages/sys/node_modules");
+  started.push(sh(scratch, 'NODE_PATH=$2 node "$1.cjs" >"$1.url" 2>"$1.log" & echo $!', name, modules));
   return sh(scratch, 'timeout 60 sh -c \'until grep . "$0.url"; do sleep 0.1; done\' "$1"', name);
 }
 

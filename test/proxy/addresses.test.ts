@@ -26,7 +26,8 @@ async function scene(world, reach, names: string, upstream?: string) {
     external: ["koffi"],
   });
   const order = JSON.stringify({ reach, upstream, names: names.split(" ") });
-  return JSON.parse((await world.run("unshare", "-rnm", "sh", "-ec", SET_UP, "sh", order)).stdout);
+  const env = { NODE_PATH: join(import.meta.dirname, "../../packages/sys/node_modules") };
+  return JSON.parse((await world.run("unshare", "-rnm", "sh", "-ec", SET_UP, "sh", order, { env })).stdout);
 }
 
 const leadsTo = (kind) => expect.stringContaining(`${kind} address`);
