@@ -37,6 +37,13 @@ onEachTier((base, tier) => {
     expect([again.stdout, again.stderr]).toEqual(["hellohello", ""]);
   });
 
+  test("git finds the proxy even where the user's settings name another", async ({ world, project }) => {
+    const [listed, other] = [await site(), await site()];
+    await project.run("git", "config", "--file", `${world.home.path}/.gitconfig`, "http.proxy", other.url);
+    await inPlace(project, `git ls-remote ${listed.url}/repo`, "--net", around(listed.port), MAY_FAIL);
+    expect([listed.requests[0]?.url, other.requests]).toEqual([expect.stringContaining("/repo/info/refs"), []]);
+  });
+
   test("--net none starts no proxy", async ({ project }) => {
     expect((await inPlace(project, "env", "--net", "none")).stdout).not.toMatch(/proxy/i);
   });

@@ -34,7 +34,9 @@ function variablesFor({ policy, credentials = [] }: Run, reach: Reach, url: stri
   const own = proxyVariables(url, [...listed, ...credentials.flatMap(({ hosts }) => hosts)]);
   // npm reads its variables in any case.
   const others = Object.entries(policy.env).filter(([name]) => !Object.hasOwn(own, name.toLowerCase()));
-  return { ...Object.fromEntries(others), ...own };
+  // git's http.proxy, which the home takes from the user's settings, wins over the proxy variables.
+  const forGit = [policy.env.GIT_CONFIG_PARAMETERS, `'http.proxy=${url}'`].filter(Boolean).join(" ");
+  return { ...Object.fromEntries(others), ...own, GIT_CONFIG_PARAMETERS: forGit };
 }
 
 /** The run, with all that its programs need to find the proxy, trust it, and present their placeholders. */
