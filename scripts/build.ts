@@ -34,7 +34,8 @@ function licences(folder: string, builds: Metafile[]): string {
 async function build(name: string): Promise<void> {
   const folder = join(root, "packages", name);
   // `bundles` are the scripts that a command starts beside itself, and `assets` the files that it reads.
-  const { bundles, assets = {} } = packageJson(`packages/${name}`);
+  // `pages` are for a browser.
+  const { bundles, assets = {}, pages = {} } = packageJson(`packages/${name}`);
   const common = {
     absWorkingDir: folder,
     outdir: "dist",
@@ -60,10 +61,20 @@ async function build(name: string): Promise<void> {
     splitting: true,
     plugins: [fewChunks(join(folder, "src/bin.ts"))],
   });
+  const browser = await bundle({
+    ...common,
+    entryPoints: pages,
+    platform: "browser",
+    target: "es2023",
+    // The diff viewer is written for React.
+    alias: { react: "preact/compat" },
+    nodePaths: [join(root, "packages/ui/node_modules")],
+    minify: true,
+  });
   put(join(folder, "dist", `${name}.chunks`), packChunks(main.outputFiles));
-  for (const { path, text } of scripts.outputFiles) put(path, text);
+  for (const { path, text } of [...scripts.outputFiles, ...browser.outputFiles]) put(path, text);
   for (const [key, from] of Object.entries<string>(assets)) copy(join(folder, from), join(folder, "dist", key));
-  put(join(folder, "dist/LICENSES.txt"), licences(folder, [scripts.metafile, main.metafile]));
+  put(join(folder, "dist/LICENSES.txt"), licences(folder, [scripts.metafile, main.metafile, browser.metafile]));
   const { command } = require(join(folder, "src/command.ts"));
   put(join(folder, "dist/completion/bash", name), bashCompletion(command));
   put(join(folder, "dist/completion/zsh", `_${name}`), zshCompletion(command));

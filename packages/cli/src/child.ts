@@ -12,7 +12,7 @@ const tcgetpgrp = native("int tcgetpgrp(int)");
 const getpgrp = native("int getpgrp()");
 const [P_PID, WNOHANG, WSTOPPED] = [1, 1, isMac ? 8 : 2];
 
-const isInForeground = (): boolean => [0, 1, 2].some((fd) => tcgetpgrp(fd) === getpgrp());
+export const isInForeground = (): boolean => [0, 1, 2].some((fd) => tcgetpgrp(fd) === getpgrp());
 
 function hasStopped(pid: number): boolean {
   const info = new Int32Array(32);

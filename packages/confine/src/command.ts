@@ -13,7 +13,7 @@ export const command = {
     "--new-profile NAME [--preset PRESET] AGENT",
     "--edit-profile NAME | --rm-profile NAME [--force]",
     "--trust [--force] | --try-hook NAME | --check-answer FILE",
-    "--accept NAME | --approve | --doctor",
+    "--accept NAME | --approve | --doctor | --ui",
   ],
   operands: "command",
   options: {
@@ -51,6 +51,7 @@ export const command = {
     accept: { value: "NAME", help: "put back what was set aside after a run" },
     approve: { help: "answer the questions that runs are waiting on" },
     doctor: { help: "name the sandbox that this machine gives, and try each promise" },
+    ui: { help: "serve a local page for profiles, forks and snapshots, and print its link" },
     sessions: { help: "list every launch" },
     profiles: { help: "list the profiles" },
     presets: { help: "list the presets for new profiles" },

@@ -36,6 +36,7 @@ const FORMS: Partial<Record<OptionName, Form>> = {
   },
   approve: { with: ["json"], run: async ({ json }) => (await import("./bridges/approve.ts")).approve(json) },
   doctor: { run: async () => (await import("./doctor/doctor.ts")).doctor(chooseTier()) },
+  ui: { run: async (_, __, host) => (await import("./ui/start.ts")).startUi(host) },
   profiles: { with: ["json"], run: async ({ json }) => (await profiles()).showProfiles(json) },
   presets: { with: ["json"], run: async ({ json }) => (await profiles()).showPresets(json) },
   "new-profile": {

@@ -1,12 +1,5 @@
-import { constants } from "node:os";
-import { listSessions, type Session } from "@paddock/agents";
+import { listSessions, outcomeOf, type Session } from "@paddock/agents";
 import { columns, type ExitStatus, formatAge, nearPath, notice, print, someOf, toJson } from "@paddock/cli";
-
-function outcomeOf({ ending }: Session): string {
-  if (typeof ending === "string") return ending;
-  if ("code" in ending) return ending.code === 0 ? "ok" : `status ${ending.code}`;
-  return Object.entries(constants.signals).find(([, number]) => number === ending.signal)?.[0] ?? "signal";
-}
 
 function rowOf(session: Session): string[] {
   const start = new Date(session.start);

@@ -9,15 +9,21 @@ import { tryPromises } from "./trial.ts";
 
 const RESTRICTION = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 
+function adviceFor(tier: Tier): string | undefined {
+  if (tier.name !== "supervisor" || readSmallFile(RESTRICTION, 16)?.toString().trim() !== "1") return undefined;
+  const bwrap = findOnPath("bwrap", process.env.PATH);
+  return apparmorAdvice(bwrap && realPath(bwrap));
+}
+
+export async function examine(tier: Tier) {
+  return { promises: await tryPromises(), bridges: await checkOwnBridges(), advice: adviceFor(tier) };
+}
+
 export async function doctor(tier: Tier): Promise<ExitStatus> {
   print(`tier: ${tier.name} (${printable(tier.description)})\n\n`);
-  const outcomes = await tryPromises();
-  print(columns(outcomes.map(({ verdict, promise, claim }) => [verdict, `promise ${promise}`, claim])));
-  const bridges = await checkOwnBridges();
+  const { promises, bridges, advice } = await examine(tier);
+  print(columns(promises.map(({ verdict, promise, claim }) => [verdict, `promise ${promise}`, claim])));
   print(`\n${columns(bridges.map(({ verdict, name, detail }) => [verdict, `bridge ${name}`, detail]))}`);
-  if (tier.name === "supervisor" && readSmallFile(RESTRICTION, 16)?.toString().trim() === "1") {
-    const bwrap = findOnPath("bwrap", process.env.PATH);
-    print(apparmorAdvice(bwrap && realPath(bwrap)));
-  }
-  return [...outcomes, ...bridges].some(({ verdict }) => verdict === "FAILED") ? 1 : 0;
+  if (advice) print(advice);
+  return [...promises, ...bridges].some(({ verdict }) => verdict === "FAILED") ? 1 : 0;
 }

@@ -1,0 +1,71 @@
+import {
+  allAgents,
+  copyProfile,
+  createProfile,
+  isInUse,
+  listPresets,
+  listProfiles,
+  openProfile,
+  profileFiles,
+  readProfileFile,
+  removeProfile,
+  writeProfileFile,
+} from "@paddock/agents";
+import { Failure } from "@paddock/cli";
+import { failureNotice } from "@paddock/store";
+import type { Note } from "../api.ts";
+import { job, text } from "../job.ts";
+import { stampOf } from "../tickets.ts";
+
+const IN_USE = [
+  "the profile is in use, so this change may be set aside when that run ends",
+  "`confine --accept` then puts it back",
+];
+
+export const profileJobs = [
+  job("profiles", {}, () => {
+    const problems: Note[] = [];
+    const profiles = listProfiles((error) => problems.push(failureNotice(error)));
+    return { profiles, presets: listPresets(), agents: allAgents().map(({ name }) => name), problems };
+  }),
+
+  job(
+    "createProfile",
+    { name: text, agent: text, preset: text },
+    ({ name, agent, preset }) => createProfile(name, agent, preset).name,
+  ),
+
+  job("copyProfile", { from: text, name: text }, ({ from, name }) => copyProfile(from, name).name),
+
+  job("removeProfile", { name: text }, ({ name }) => {
+    removeProfile(name);
+    return null;
+  }),
+
+  job("profileFiles", { name: text }, ({ name }) => profileFiles(openProfile(name))),
+
+  job("readFile", { name: text, file: text }, ({ name, file }) => {
+    const contents = readProfileFile(openProfile(name), file) ?? "";
+    // Saving would replace the bytes that could not be read.
+    if (contents.includes("\ufffd")) throw new Failure(file, "is not UTF-8 text", "use `confine --edit-profile`");
+    return { text: contents, stamp: stampOf(contents) };
+  }),
+
+  job(
+    "saveFile",
+    { name: text, file: text, text, stamp: text },
+    async ({ name, file, text, stamp }, { checkOptions }) => {
+      const profile = openProfile(name);
+      const isOptions = profileFiles(profile).some((one) => one.name === file && one.kind === "options");
+      if (isOptions) await checkOptions(text, profile.options);
+      if (stampOf(readProfileFile(profile, file) ?? "") !== stamp)
+        throw new Failure(
+          file,
+          "was changed while you edited it, so it is not saved",
+          "copy your text, then press Revert",
+        );
+      writeProfileFile(profile, file, text);
+      return { stamp: stampOf(text), notes: !isOptions && isInUse(profile) ? [IN_USE] : [] };
+    },
+  ),
+];
