@@ -56,7 +56,7 @@ describe.for(commands)("%s", (name) => {
         expect(stdout).toContain(`--${option}`);
         if (!inherited.includes(option)) expect(documented, page).toContain(`-${option}`);
       }
-      if (words[1]) expect(text, page).toMatch(new RegExp(`Cm (.* )?${words[1]}\\b`));
+      if (words[1]) expect(text, page).toMatch(new RegExp(`(Nm|Cm) (.* )?${words[1]}\\b`));
       expect(text.match(/(?<=^\.Sh ).*/gm), page).toEqual(expect.arrayContaining(SECTIONS));
     }
   });
