@@ -105,7 +105,8 @@ test("a default profile starts from the user's settings without their keys, and 
     ".claude/CLAUDE.md": "Never print a password: ask.",
     ".claude/hooks/stop.sh": "true",
     ".claude/hooks/post.sh": "TOKEN=hunter2",
-    ".claude/skills/a/login": { link: "../../.credentials.json" },
+    ".claude/skills/login": { link: "../.credentials.json" },
+    ".claude/skills/a/notes": { link: "../../projects" },
     ".claude/projects/other/1.jsonl": "hunter2",
     ".claude.json": JSON.stringify({ theme: "light", primaryApiKey: TOKEN, mcpServers: { db: { args: ["hunter2"] } } }),
   });
@@ -174,6 +175,7 @@ test("the editor follows no link in a profile, and a broken edit is kept apart",
   expect(stderr).toMatch(/config\.toml:1: is not valid TOML/);
   expect(fs.readFileSync(/your version is in (.*)/.exec(stderr)[1], "utf8")).toBe("model =\n");
   expect(profile.has("home/.codex/config.toml")).toBe(false);
+  expect((await edit("echo nett: none >", "options")).stderr).toContain("did you mean net?");
   world.home.write({ ".bashrc": "mine" });
   profile.write({ "home/.codex/hooks.json": { link: `${world.home.path}/.bashrc` } });
   expect((await edit("echo {} >", "hooks")).stderr).toContain("is a link");

@@ -71,7 +71,7 @@ export interface Agent {
   /** The option that adds to its instructions, what its value starts with, and a setting that it would replace. */
   instructions?: { option: string; prefix?: string; replaces?: string };
   /** Where it notes that a folder is trusted, with `*` for the folder, and how it is told so for one run. */
-  trust?: { file: string; key: string[]; value: string | boolean; grant?: Switch };
+  trust?: { file: string; key: string[]; value: string | boolean; isExact?: boolean; grant?: Switch };
   /** The agent whose kind of pre-command hook it has. */
   guard?: GuardStyle;
   /** By name in the home, like all its files. */

@@ -78,7 +78,15 @@ export const recipeSchema = section({
   subcommands: v.optional(section({ sessions: words, others: words })),
   overlay: v.optional(section({ option: v.optional(word), variable: v.optional(variable), isFile: v.optional(flag) })),
   instructions: v.optional(section({ option: word, prefix: v.optional(text), replaces: v.optional(word) })),
-  trust: v.optional(section({ file: path, key: listOf(word), value: v.union([v.boolean(), word]), grant: oneSwitch })),
+  trust: v.optional(
+    section({
+      file: path,
+      key: listOf(word),
+      value: v.union([v.boolean(), word]),
+      isExact: v.optional(flag),
+      grant: oneSwitch,
+    }),
+  ),
   guard: v.optional(oneOf(GUARD_STYLES)),
   promptFile: v.optional(path),
   editable: v.optional(named(path, oneOf(["settings", "prompt", "permissions", "hooks", "mcp"]))),

@@ -65,5 +65,7 @@ test("the user's own --settings are kept, and cannot push the guard out", () => 
     disableAllHooks: false,
     hooks: { PreToolUse: [{}] },
   });
+  expect(start(["claude", "--settings", "a.json"]).command).toEqual(["claude", "--settings", "a.json"]);
+  expect(() => start(["claude", "--settings", "a.json"], { switches: [guard([])] })).toThrow("names a file");
   expect(() => guard(["claude", "--bare"])).toThrow("would keep the guard");
 });

@@ -12,8 +12,6 @@ export interface StartOptions {
   folder: string;
   /** The variables that it gets anyway, one of which may hold settings. */
   env?: NodeJS.ProcessEnv;
-  /** Reads a file of settings that the command line names. Without it, such a file cannot be added to. */
-  readFile?: (path: string) => Buffer | undefined;
 }
 
 /** How to start an agent in a sandbox or a virtual machine. */
@@ -53,17 +51,18 @@ function withInstructions({ instructions }: Agent, args: string[], text: string 
 }
 
 /** An agent heeds only one such option, so the user's own settings there go under ours. */
-function withOverlay(option: string, args: string[], settings: Json, { readFile }: StartOptions): string[] {
+function withOverlay(option: string, args: string[], settings: Json, isNeeded: boolean): string[] {
   const [at, from] = findValue(args, option) ?? [];
   if (at === undefined) return [option, JSON.stringify(settings), ...args];
-  const [start, value] = [args[at]?.slice(0, from), args[at]?.slice(from) ?? ""];
-  const file = value.trimStart().startsWith("{") ? Buffer.from(value) : readFile?.(value);
-  const theirs = file && parseObject(file);
-  if (theirs) return args.with(at, start + JSON.stringify(mergeSettings(theirs, settings)));
+  const word = args[at] ?? "";
+  const theirs = parseObject(Buffer.from(word.slice(from)));
+  if (theirs) return args.with(at, word.slice(0, from) + JSON.stringify(mergeSettings(theirs, settings)));
+  // A file may hold keys, which do not belong in a command line.
+  if (!isNeeded) return args;
   throw new Failure(
     option,
-    t`names no JSON object that can be read`,
-    t`give the settings themselves: ${option} '{...}'`,
+    t`names a file, to which the guard cannot be added`,
+    t`give the JSON itself, or use --no-guard`,
   );
 }
 
@@ -91,7 +90,8 @@ export function startOf(agent: Agent, command: readonly string[], options: Start
   const head = command.slice(0, subcommands?.sessions?.includes(command[1] ?? "") ? 2 : 1);
   const given = command.slice(head.length);
   let args = withInstructions(agent, given, options.instructions);
-  if (hasSettings && overlay?.option) args = withOverlay(overlay.option, args, settings, options);
+  const isNeeded = options.switches?.some((one) => one.settings) ?? false;
+  if (hasSettings && overlay?.option) args = withOverlay(overlay.option, args, settings, isNeeded);
   const added = switches.flatMap((one) => (isGiven(one, given) ? [] : (one.args ?? [])));
   return { command: [...head, ...added, ...args], env, files };
 }

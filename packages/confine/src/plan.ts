@@ -155,7 +155,7 @@ export function makePlan(host: Host, request: Request, workplace: Workplace): Pl
     source: place.source,
     folder: place.folder,
   });
-  const start = agentStart(request, place, grants, env, readUserFile);
+  const start = agentStart(request, place, grants, env);
   const policy: Policy = {
     rules: [...system.rules, ...closed, ...byStrength([...openings.rules, ...grants, ...own])],
     links: [...new Map(links.map((link) => [link.path, link])).values()],

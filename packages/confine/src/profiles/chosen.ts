@@ -3,6 +3,7 @@ import {
   type Agent,
   agentNamed,
   agentOf,
+  allAgents,
   configFolderOf,
   findProfile,
   openProfile,
@@ -28,21 +29,15 @@ function hasOwnConfig(host: Host, { paths }: Request, agent: Agent): boolean {
 function agentOfProfile(name: string): Agent {
   const profile = findProfile(name);
   if (profile) return agentNamed(profile.agent);
-  try {
-    if (agentNamed(name).name === name) return agentNamed(name);
-  } catch {
-    // What the user misses is a profile.
-  }
-  return agentNamed(openProfile(name).agent);
+  return allAgents().find((agent) => agent.name === name) ?? agentNamed(openProfile(name).agent);
 }
 
 /** The request with its profile, which may be an agent's default one, and with the command that this implies. */
 export function withProfile(host: Host, request: Request): Request {
   const started = agentOf(request.command);
-  if (request.profile === undefined) {
-    return started && !hasOwnConfig(host, request, started) ? { ...request, profile: started.name } : request;
-  }
-  const profile = profileName(request.profile);
+  const chosen = request.profile ?? (started && !hasOwnConfig(host, request, started) ? started.name : undefined);
+  if (chosen === undefined) return request;
+  const profile = profileName(chosen);
   const agent = agentOfProfile(profile);
   if (started && started !== agent) {
     throw new UsageError(`-p ${profile}`, `is a profile for ${agent.name}, not for ${started.name}`);

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import {
   type Agent,
@@ -18,6 +18,7 @@ import { bytesVersion, isRegenerated } from "@paddock/tree";
 import type { ReadUserFile } from "../home/user-files.ts";
 import type { Host } from "../host.ts";
 import { isNamedLikeSecret } from "../in-place/secret-files.ts";
+import { entriesOf } from "../toolchains/openings.ts";
 import { holdsKey, withoutKeys } from "./keys.ts";
 
 const MAX_FILES = 5000;
@@ -30,19 +31,16 @@ export function userPathsOf(agent: Agent, name: string, { home, env }: Host): st
   return [pathOf(agent, name, home, env), ...beside];
 }
 
-/** The files at and below a path. Links are followed, since these are often links into a dotfiles folder. */
-function* filesAt(
-  path: string,
-  name: string,
-  seen: Set<string>,
-): Generator<{ path: string; name: string; mode: number }> {
-  const stat = unless([...MISSING, ...DENIED], () => statSync(path));
+/**
+ * The files at and below a path. A link there or directly in it is the user's way to a dotfiles folder, and is
+ * followed. A deeper one may have come with someone else's skill, and could lead to anything.
+ */
+function* filesAt(path: string, name: string, depth = 0): Generator<{ path: string; name: string; mode: number }> {
+  const stat = unless([...MISSING, ...DENIED], () => (depth > 1 ? lstatSync(path) : statSync(path)));
   if (stat?.isFile()) yield { path, name, mode: stat.mode };
-  const real = resolveLinks(path).path;
-  if (!stat?.isDirectory() || seen.has(real) || seen.size > MAX_FILES) return;
-  seen.add(real);
-  for (const entry of unless(DENIED, () => readdirSync(path)) ?? []) {
-    if (!entry.startsWith(".") && !isRegenerated(entry)) yield* filesAt(`${path}/${entry}`, `${name}/${entry}`, seen);
+  for (const { name: entry } of stat?.isDirectory() ? entriesOf(path) : []) {
+    if (!entry.startsWith(".") && !isRegenerated(entry))
+      yield* filesAt(`${path}/${entry}`, `${name}/${entry}`, depth + 1);
   }
 }
 
@@ -73,11 +71,10 @@ function settingsFor(agent: Agent, name: string, file: Buffer, host: Host, left:
 export function makeDefaultProfile(agent: Agent, host: Host, readUserFile: ReadUserFile): void {
   const files: Contents["files"] = new Map();
   const left: string[] = [];
-  const seen = new Set<string>();
   const logins = agent.logins.map((name) => resolveLinks(pathOf(agent, name, host.home, host.env)).path);
   let room = MAX_BYTES;
   for (const top of [agent.promptFile, ...Object.keys(agent.editable), ...agent.extras]) {
-    for (const { path, name, mode } of userPathsOf(agent, top, host).flatMap((from) => [...filesAt(from, top, seen)])) {
+    for (const { path, name, mode } of userPathsOf(agent, top, host).flatMap((from) => [...filesAt(from, top)])) {
       if (files.has(toBytePath(name))) continue;
       const real = resolveLinks(path).path;
       const isPrivate =

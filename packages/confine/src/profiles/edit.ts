@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import {
+  OPTIONS,
   openProfile,
   type Profile,
   type ProfileFile,
@@ -10,6 +11,9 @@ import {
 } from "@paddock/agents";
 import { type ExitStatus, Failure, notice, report, runChild } from "@paddock/cli";
 import { OWN_FAILURE } from "../command.ts";
+import { readHost } from "../host.ts";
+import { usersConfig } from "../settings/configure.ts";
+import { readUsersFile } from "../settings/load.ts";
 
 /** By name, by last name or by kind. With none, the prompt, the settings and the options. */
 function chosenFiles(profile: Profile, wanted: string[]): ProfileFile[] {
@@ -35,11 +39,17 @@ function chosenFiles(profile: Profile, wanted: string[]): ProfileFile[] {
   return [...new Set(found)];
 }
 
+function checkOptions(path: string): void {
+  const host = readHost();
+  readUsersFile(path, host, existsSync(usersConfig()) ? [readUsersFile(usersConfig(), host, [])] : []);
+}
+
 /** Saves one edited copy. False, after saying why, where it cannot be. */
 function save(profile: Profile, name: string, before: string | undefined, copy: string): boolean {
   try {
     if (!existsSync(copy) || readFileSync(copy, "utf8") === (before ?? "")) return true;
     if (readProfileFile(profile, name) !== before) throw new Failure(name, "was changed while you edited it");
+    if (name === OPTIONS) checkOptions(copy);
     writeProfileFile(profile, name, readFileSync(copy));
     return true;
   } catch (error) {

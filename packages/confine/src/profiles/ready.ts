@@ -37,7 +37,11 @@ export async function readyAgent(plan: Plan, request: Request, host: Host): Prom
   if (!agent || !start) return policy;
   const { trust } = agent;
   // Runs that are given the same files share them, so there is nothing to clear up.
-  const folder = join(host.state, "starts", pathKey(`${JSON.stringify([plan.guard, process.execPath])}/${agent.name}`));
+  const folder = join(
+    host.state,
+    "starts",
+    pathKey(`${JSON.stringify([plan.guard, request.isYolo, process.execPath])}/${agent.name}`),
+  );
   const switches = [
     ...(trust ? passOnTrust(trust, place, userPathsOf(agent, trust.file, host).map(readUserFile), profile?.home) : []),
     ...(plan.guard ? (await import("./guard.ts")).wireGuard(plan.guard, agent, start.command, folder) : []),
@@ -53,6 +57,8 @@ export async function readyAgent(plan: Plan, request: Request, host: Host): Prom
     Folder.with(folder, (all) => putVersion(all, name, textFile(text)));
   }
   const rules =
-    Object.keys(files).length > 0 ? [{ path: folder, access: "read", reason: "the guard's hook" } as const] : [];
+    Object.keys(files).length > 0
+      ? [{ path: folder, access: "read", reason: "the agent's settings and hooks for this run" } as const]
+      : [];
   return { ...policy, command, env: { ...policy.env, ...env }, rules: [...policy.rules, ...rules] };
 }

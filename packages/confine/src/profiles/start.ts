@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import {
   type Agent,
   agentOf,
@@ -10,9 +9,7 @@ import {
   type StartOptions,
 } from "@paddock/agents";
 import { UsageError } from "@paddock/cli";
-import { isWithin } from "@paddock/sys";
 import type { Grant } from "../grants.ts";
-import type { ReadUserFile } from "../home/user-files.ts";
 import type { Host } from "../host.ts";
 import { instructions } from "../instructions.ts";
 import type { Request } from "../request.ts";
@@ -49,33 +46,12 @@ export function refuseBoth(host: Host, grants: readonly Grant[], agent: Agent, p
 }
 
 /** What `startOf` needs, where the command is an agent. */
-export function agentStart(
-  request: Request,
-  place: Workplace,
-  grants: readonly Grant[],
-  env: Record<string, string>,
-  readUserFile: ReadUserFile,
-) {
+export function agentStart(request: Request, place: Workplace, grants: readonly Grant[], env: Record<string, string>) {
   const { command, isYolo } = request;
   if (!agentOf(command)) {
     if (isYolo) throw new UsageError("--yolo", `${command[0]} is no known agent`, "give it its own option for that");
     return undefined;
   }
-  // What is read goes into the command line, so it must be open to the sandbox anyway.
-  const readFile = (typed: string) => {
-    const path = movedInto(place.folder, place.source, resolve(place.cwd, typed));
-    const isOpen = [place.folder, ...grants.flatMap((grant) => [grant.path, grant.named])].some((top) =>
-      isWithin(path, top),
-    );
-    const isForeseen = place.isFork && !place.fork && isWithin(path, place.folder);
-    return isForeseen ? Buffer.from("{}") : isOpen ? readUserFile(path) : undefined;
-  };
-  const options: StartOptions = {
-    isYolo,
-    instructions: instructions(place, grants, request.net),
-    folder: "",
-    env,
-    readFile,
-  };
+  const options: StartOptions = { isYolo, instructions: instructions(place, grants, request.net), folder: "", env };
   return { command: command.with(0, movedInto(place.folder, place.source, command[0] ?? "")), options };
 }

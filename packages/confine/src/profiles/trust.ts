@@ -19,12 +19,20 @@ type Trust = NonNullable<Agent["trust"]>;
 const valueAt = (top: unknown, keys: string[]) =>
   keys.reduce((value, key) => (isObject(value) ? own(value, key) : undefined), top);
 
-/** The folders that a file of the agent's names as trusted. */
-function trustedIn({ file, key, value }: Trust, contents: Buffer | undefined): string[] {
+/** What a file of the agent's says of each folder that it names: true for trusted. */
+function verdictsIn({ file, key, value }: Trust, contents: Buffer | undefined): Map<string, boolean> {
   const at = key.indexOf("*");
   const folders = valueAt(contents && settingsIn(file, contents), key.slice(0, at));
   const entries = Object.entries(isObject(folders) ? folders : {});
-  return entries.filter(([, facts]) => valueAt(facts, key.slice(at + 1)) === value).map(([folder]) => folder);
+  return new Map(entries.map(([folder, facts]) => [folder, valueAt(facts, key.slice(at + 1)) === value]));
+}
+
+/** The nearest folder with a verdict decides. A numbered fork speaks for its source. */
+function trusts(trust: Trust, contents: Buffer | undefined, source: string): boolean {
+  const verdicts = [...verdictsIn(trust, contents)];
+  const holds = (path: string) => (trust.isExact ? path === source : isWithin(source, path));
+  const [nearest] = verdicts.filter(([path]) => holds(path)).sort(([a], [b]) => b.length - a.length);
+  return nearest?.[1] || verdicts.some(([path, isTrusted]) => isTrusted && path.replace(/\.\d+$/, "") === source);
 }
 
 /** The same switch, with the folder as a quoted string where it says {folder}. */
@@ -45,12 +53,11 @@ export function passOnTrust(
 ): Switch[] {
   const name = toBytePath(trust.file);
   const stored = profileHome === undefined ? undefined : Folder.with(profileHome, (home) => readSmall(home, name));
-  const isProject = (path: string) => isWithin(place.source, path) || path.replace(/\.\d+$/, "") === place.source;
-  if (![stored, ...usersFiles].some((file) => trustedIn(trust, file).some(isProject))) return [];
+  if (![stored, ...usersFiles].some((file) => trusts(trust, file, place.source))) return [];
   if (trust.grant) return [forFolder(trust.grant, place.folder)];
 
   const settings = stored ? settingsIn(trust.file, stored) : {};
-  if (profileHome === undefined || !settings || trustedIn(trust, stored).includes(place.folder)) return [];
+  if (profileHome === undefined || !settings || verdictsIn(trust, stored).get(place.folder)) return [];
   const note = trust.key.reduceRight<unknown>(
     (inner, key) => ({ [key === "*" ? place.folder : key]: inner }),
     trust.value,
