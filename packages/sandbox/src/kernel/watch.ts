@@ -14,8 +14,15 @@ export function poll(fd: number, microseconds = 0): number {
   return syscall("ppoll", request, 1, timeout, 0, 0) > 0 ? (request[1] ?? 0) >>> 16 : 0;
 }
 
+// koffi closes a handle that is collected, and a caller may keep no reference.
+const watching = new Set<unknown>();
+
 /** Calls `onReady` from the event loop whenever `fd` is readable or hung up. Returns the way to stop, which may be repeated. */
 export function watch(fd: number, onReady: () => void): () => void {
   const handle = koffi().node.poll(fd, { readable: true }, onReady);
-  return () => handle.close();
+  watching.add(handle);
+  return () => {
+    watching.delete(handle);
+    handle.close();
+  };
 }
