@@ -45,6 +45,7 @@ test-kernels: build
 test-vm: build
 	$(BIN)/tsx --eval 'require("./test/fixtures/guest-image.ts").guestImage()'
 	sh test/vm/isolated.sh $(BIN)/vitest run --configLoader native test/vm $(ARGS)
+	$(BIN)/vitest run --configLoader native --config test/provision/vitest.config.mjs
 
 unit: build
 	$(BIN)/vitest run --configLoader native --project unit $(ARGS)
@@ -52,6 +53,7 @@ unit: build
 check: $(INSTALLED)
 	$(BIN)/biome ci --error-on-warnings .
 	$(BIN)/tsc
+	$(BIN)/tsc -p packages/ui/page
 
 format: $(INSTALLED)
 	$(BIN)/biome check --write .
