@@ -7,7 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 mkdir -p "$scratch/bin" "$scratch/home/.ssh" "$scratch/home/proj"
 for name in confine fsdiff fsfork snapshot; do ln -s "$checkout/packages/$name/dist/$name.cjs" "$scratch/bin/$name"; done
-unset XDG_CACHE_HOME XDG_CONFIG_HOME XDG_STATE_HOME
+unset XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME
 export HOME="$scratch/home" PATH="$scratch/bin:$PATH" PAGER=cat GIT_PAGER=cat
 
 say() { printf '\n# %s\n' "$1"; }
