@@ -9,7 +9,7 @@ import { lacks } from "../fixtures/needs.ts";
 import { unprivileged } from "../fixtures/unprivileged.ts";
 import { test as anyTier, checkout } from "../fixtures/world.ts";
 import { listening, site } from "../proxy/servers.ts";
-import { answering, configure, hostProgram, notingBrowser, QUIET_CHROMIUM, startDesktop, until } from "./user.ts";
+import { answering, configure, hostBrowser, notingBrowser, QUIET_CHROMIUM, startDesktop, until } from "./user.ts";
 
 const library = (name) => fs.realpathSync(join(checkout, "packages/bridges/node_modules", name));
 const runsOf = (world) => fs.readdirSync(join(world.home.path, ".local/state/confine/bridges/runs"));
@@ -177,9 +177,8 @@ anyTier.skipIf(lacks("curl"))(
   "with an open network and no Chromium, the user's browser gets the page in a closed frame",
   async ({ world, project }) => {
     configure(world, { view: { ask: false } });
-    hostProgram(
+    hostBrowser(
       world,
-      "xdg-open",
       `cd ${world.path}; curl -si "$1" > frame; curl -si "$(sed -n 's/.* src="\\([^"]*\\)".*/\\1/p' frame)" > page`,
     );
     await inPlace(project, "paddock-view README.md", "--allow", "view");

@@ -23,7 +23,7 @@ onEachTier((test) => {
     project,
   }) => {
     const opened = notingBrowser(world);
-    const run = inPlace(project, '"$BROWSER" "http://a.test/x y?q=1"', unprivileged(world));
+    const run = inPlace(project, '"$BROWSER" "http://a.test/x y?q=1" 2>/dev/null', unprivileged(world));
     const { asked, stderr, stdout } = await answering(world, ["yes"], run);
     expect(opened()).toEqual(["http://a.test/x%20y?q=1"]);
     expect(asked).toMatchObject([
@@ -184,7 +184,7 @@ anyTier("no answer is a no, and a question ends with its run", async ({ world, p
 anyTier("no host program is taken from a folder that the sandbox can write", async ({ world, project }) => {
   const opened = notingBrowser(world);
   configure(world, { open: { domains: "ok.test" } });
-  const plant = `mkdir tools; printf '#!/bin/sh\\ntouch ${world.path}/planted\\n' > tools/xdg-open; chmod +x tools/xdg-open`;
+  const plant = `mkdir tools; printf '#!/bin/sh\\ntouch ${world.path}/planted\\n' > tools/browser; chmod +x tools/browser`;
   await inPlace(project, `${plant}; "$BROWSER" https://ok.test/`, {
     env: { PATH: `${project.path}/tools:${world.env.PATH}` },
   });
@@ -209,5 +209,25 @@ anyTier(
       expect(stdout).toMatch(row);
     for (const name of ["approvals", "open", "browser", "view"]) expect(stdout).toContain(`bridge ${name}`);
     expect([exitCode, (stdout + stderr).includes("unseen")]).toEqual([1, false]);
+  },
+);
+
+anyTier.for(["ends", "is killed"])(
+  "a dialog and a stalled clipboard program go when their run %s",
+  async (how, { world, project }) => {
+    for (const name of ["zenity", "wl-paste"])
+      hostProgram(world, name, `sleep 600 & echo $! > ${world.path}/${name}; wait`);
+    notingBrowser(world);
+    const script = "xdg-open http://a.test/ & wl-paste & until [ -e done ]; do sleep 0.05; done";
+    const run = inPlace(project, script, "--allow", "clipboard", { ...MAY_FAIL, env: { WAYLAND_DISPLAY: "none" } });
+    const pids = [];
+    for (const name of ["zenity", "wl-paste"]) pids.push(await until(() => world.has(name) && world.read(name).trim()));
+    const living = async () =>
+      (await world.run("ps", "-o", "stat=", "-p", pids.join(), MAY_FAIL)).stdout.match(/^[^Z]/gm)?.length ?? 0;
+    expect(await living()).toBe(2);
+    if (how === "ends") project.write({ done: "" });
+    else run.kill("SIGKILL");
+    await run;
+    await until(async () => (await living()) === 0);
   },
 );

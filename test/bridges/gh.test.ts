@@ -1,60 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { createServer } from "node:http";
-import { connect } from "node:net";
 import { describe, expect } from "vitest";
 import { inPlace, MAY_FAIL, onEachTier } from "../confine/each-tier.ts";
 import { lacks } from "../fixtures/needs.ts";
 import { test as anyTier } from "../fixtures/world.ts";
-import { certificateIn, listening, site } from "../proxy/servers.ts";
+import { startGitHub, TOKEN } from "./servers.ts";
 import { answering, configure } from "./user.ts";
-
-const TOKEN = "gho_theRealOne0123456789";
-const LOGINS = [`token ${TOKEN}`, `Basic ${btoa(`x-access-token:${TOKEN}`)}`];
-
-function serveGit(world, { url, method, headers, body }, response) {
-  const [PATH_INFO, QUERY_STRING = ""] = url.split("?");
-  const request = {
-    PATH_INFO,
-    QUERY_STRING,
-    REQUEST_METHOD: method,
-    CONTENT_TYPE: headers["content-type"],
-    REMOTE_USER: "user",
-  };
-  const env = { ...world.env, ...request, GIT_PROJECT_ROOT: world.path, GIT_HTTP_EXPORT_ALL: "1" };
-  const { stdout } = spawnSync("git", ["http-backend"], { env, input: body, maxBuffer: 2 ** 26 });
-  const end = stdout.indexOf("\r\n\r\n");
-  response
-    .setHeader("content-type", /content-type: (.*)/i.exec(stdout.subarray(0, end))[1])
-    .end(stdout.subarray(end + 4));
-}
-
-/** A stand-in for GitHub. The host's upstream proxy leads every name to it, so that none is looked up. */
-async function startGitHub(world) {
-  const identity = certificateIn(world.path, "DNS:github.com,DNS:api.github.com");
-  const { port, requests } = await site((request, response) => {
-    if (!LOGINS.includes(request.headers.authorization))
-      return response.writeHead(401, { "www-authenticate": "Basic" }).end();
-    if (request.headers.host === "github.com") return serveGit(world, request, response);
-    response.setHeader("content-type", "application/json").end('{"data": {}, "login": "someone"}');
-  }, identity);
-  const upstream = createServer().on("connect", (_, client) => {
-    client.write("HTTP/1.1 200 OK\r\n\r\n");
-    client.pipe(connect(port, "127.0.0.1").on("error", () => {})).pipe(client);
-  });
-  const proxy = `http://127.0.0.1:${await listening(upstream)}`;
-  Object.assign(world.env, {
-    HTTPS_PROXY: proxy,
-    HTTP_PROXY: proxy,
-    NODE_EXTRA_CA_CERTS: identity.path,
-    GH_NO_UPDATE_NOTIFIER: "1",
-  });
-  world.home.write({ ".config/gh/hosts.yml": `github.com:\n  oauth_token: ${TOKEN}\n  user: someone\n` });
-  return () =>
-    requests
-      .filter(({ headers }) => LOGINS.includes(headers.authorization))
-      .map(({ method, url }) => `${method} ${url}`);
-}
 
 describe.skipIf(lacks("gh", "openssl", "curl"))("gh", () => {
   onEachTier((test) => {
@@ -90,6 +40,7 @@ describe.skipIf(lacks("gh", "openssl", "curl"))("gh", () => {
       ["o/r", "delete refs/heads/small"],
       ["o/r"],
     ]);
+    expect(asked.map(({ title }) => title.includes("cannot be shown"))).toEqual([false, false, true]);
     expect(await world.at("o/r.git").git("branch", "--format=%(refname:short)")).toBe("large\nmain\nsmall");
   });
 

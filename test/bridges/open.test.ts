@@ -4,21 +4,8 @@ import { freePort, greeting, serve } from "../fixtures/loopback.ts";
 import { lacks } from "../fixtures/needs.ts";
 import { hasNamespaces } from "../fixtures/tiers.ts";
 import { test as anyTier } from "../fixtures/world.ts";
-import { site } from "../proxy/servers.ts";
-import { answering, configure, hostProgram, notingBrowser, QUIET_CHROMIUM, until } from "./user.ts";
-
-/** A program that logs in: it waits for a code, redirects to a page of its own, and stays until `done` is there. */
-const LOGIN = `const [address, port] = process.argv.slice(2), fs = require("fs");
-require("http").createServer((request, response) => {
-  if (request.url !== "/favicon.ico") console.log(request.url, request.headers.cookie ?? "no cookie");
-  if (request.url.startsWith("/back")) response.writeHead(302, { location: "/welcome" });
-  response.end("the sandbox's own page");
-}).listen(port, "localhost", () => {
-  const query = new URLSearchParams({ state: "s1", redirect_uri: "http://localhost:" + port + "/back" });
-  require("child_process").spawn(process.env.BROWSER, [address + "?" + query], { stdio: "inherit" })
-    .on("exit", (code) => code && process.exit(code));
-  setInterval(() => fs.existsSync("done") && process.exit(), 25);
-});`;
+import { LOGIN, startProvider } from "./servers.ts";
+import { answering, configure, hostBrowser, hostProgram, notingBrowser, QUIET_CHROMIUM, until } from "./user.ts";
 
 const logIn = (project, address, port, ...args) => {
   project.write({ "login.cjs": LOGIN });
@@ -29,20 +16,8 @@ onEachTier((test, tier) => {
   test.skipIf(lacks("chromium"))(
     "an OAuth code comes back through Chromium to a sandbox with no network",
     async ({ world, project }) => {
-      const provider = await site((request, response) => {
-        const query = new URL(request.url, "http://localhost").searchParams;
-        response
-          .writeHead(302, {
-            "set-cookie": "host=private",
-            location: `${query.get("redirect_uri")}?code=c0de&state=${query.get("state")}`,
-          })
-          .end();
-      });
-      hostProgram(
-        world,
-        "xdg-open",
-        `chromium ${QUIET_CHROMIUM} --dump-dom "$1" > ${world.path}/page; touch ${project.path}/done`,
-      );
+      const provider = await startProvider();
+      hostBrowser(world, `chromium ${QUIET_CHROMIUM} --dump-dom "$1" > ${world.path}/page; touch ${project.path}/done`);
       const run = logIn(project, `http://localhost:${provider.port}/authorize`, await freePort(), "--net", "none");
       const { stdout, asked } = await answering(world, ["yes"], run);
       expect(stdout).toMatch(/^\/back\?code=c0de&state=s1 .*\n\/welcome/);
@@ -107,12 +82,25 @@ anyTier(
 anyTier(
   "what is no plain web address is refused unasked, and a browser that fails is reported",
   async ({ world, project }) => {
-    hostProgram(world, "xdg-open", "exit 3");
+    hostBrowser(world, "exit 3");
     configure(world, { open: { domains: "a.test" } });
     const targets = `file:///etc/passwd javascript:1 README.md https://a.test@b.test/ https://b.test/${"x".repeat(9000)} https://a.test/`;
     const { stderr } = await inPlace(project, `for target in ${targets}; do ! xdg-open $target; done`);
     expect(stderr.match(/only http|a login in it|longer than|did not start|waiting/g).join()).toBe(
       "only http,only http,only http,a login in it,longer than,did not start",
     );
+  },
+);
+
+anyTier(
+  "with no desktop nobody is asked, unless BROWSER names a way to open the address",
+  async ({ world, project }) => {
+    hostProgram(world, "xdg-open", `touch ${world.path}/started`);
+    configure(world, { ask: { dialog: "none" } });
+    const open = (env) => answering(world, ["yes"], inPlace(project, "$BROWSER https://a.test/", { ...MAY_FAIL, env }));
+    expect(await open({})).toMatchObject({ asked: [], stderr: expect.stringContaining("open the address yourself") });
+    expect(world.has("started")).toBe(false);
+    expect((await open({ WAYLAND_DISPLAY: "none" })).asked).toHaveLength(1);
+    await until(() => world.has("started"));
   },
 );

@@ -1,24 +1,12 @@
 import { spawn } from "node:child_process";
-import * as fs from "node:fs";
-import { createServer } from "node:net";
-import { userInfo } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, vi } from "vitest";
 import { makeSshKeys } from "../../packages/bridges/src/ssh/make-keys.ts";
 import { inPlace, MAY_FAIL, onEachTier } from "../confine/each-tier.ts";
-import { isRoot, lacks } from "../fixtures/needs.ts";
+import { lacks } from "../fixtures/needs.ts";
 import { test as anyTier } from "../fixtures/world.ts";
-import { listening } from "../proxy/servers.ts";
+import { makeKey, SSHD, startForge } from "./servers.ts";
 import { answering, configure, until } from "./user.ts";
-
-const SSHD = "/usr/sbin/sshd";
-
-async function makeKey(world, name: string, passphrase = "") {
-  const path = join(world.home.path, ".ssh", name);
-  fs.mkdirSync(join(path, ".."), { recursive: true });
-  await world.run("ssh-keygen", "-q", "-t", "ed25519", "-N", passphrase, "-C", name, "-f", path);
-  return { path, line: fs.readFileSync(`${path}.pub`, "utf8").trim() };
-}
 
 /** The user's own agent, with a new key for each name. */
 async function startAgent(world, ...names: string[]) {
@@ -29,28 +17,6 @@ async function startAgent(world, ...names: string[]) {
   await until(() => world.has("agent"));
   await world.run("ssh-add", ...keys.map(({ path }) => path));
   return keys;
-}
-
-/** A server with a bare repository that lets one key in. The user knows it as `forge`. */
-async function startForge(world, key) {
-  const identity = await makeKey(world, "server");
-  world.write({
-    authorized: key.line,
-    sshd_config: `HostKey ${identity.path}\nAuthorizedKeysFile ${world.path}/authorized\nStrictModes no\nPermitUserRC no\nSetEnv HOME=${world.path}\n`,
-  });
-  await world.git("init", "-q", "--bare", "remote.git");
-  // Root's sshd insists on this folder, which otherwise its service makes.
-  if (isRoot) fs.mkdirSync("/run/sshd", { recursive: true });
-  const serve = (socket) => {
-    spawn(SSHD, ["-i", "-e", "-f", join(world.path, "sshd_config")], { stdio: [socket, socket, "ignore"] });
-    socket.destroy();
-  };
-  const port = await listening(createServer({ pauseOnConnect: true }, serve));
-  world.home.write({
-    ".ssh/known_hosts": `[127.0.0.1]:${port} ${identity.line}\n`,
-    ".ssh/config": `Host forge\r\n  HostName 127.0.0.1\r\n  Port=${port}\r\n  User ${userInfo().username}\r\n  IdentitiesOnly yes\r\n`,
-  });
-  return { port, url: `forge:${world.path}/remote.git`, remote: world.at("remote.git") };
 }
 
 const signWith = (key, namespace = "git") =>

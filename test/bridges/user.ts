@@ -45,9 +45,15 @@ export function hostProgram(world, name: string, script: string): string {
   return path;
 }
 
+/** Makes a shell script the user's browser. */
+export function hostBrowser(world, script: string): void {
+  hostProgram(world, "browser", script);
+  world.env.BROWSER = "browser";
+}
+
 /** A browser that only notes each address. Returns the way to read them. */
 export function notingBrowser(world): () => string[] {
-  hostProgram(world, "xdg-open", `echo "$1" >> '${world.path}/opened'; echo noise; echo noise >&2`);
+  hostBrowser(world, `echo "$1" >> '${world.path}/opened'; echo noise; echo noise >&2`);
   return () => (world.has("opened") ? world.read("opened").trim().split("\n") : []);
 }
 

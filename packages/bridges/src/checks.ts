@@ -67,7 +67,10 @@ export function checkBridges(desk: Desk, allowed: Allowed): Promise<BridgeCheck[
   const { settings } = desk;
   const checks: [string, () => string | Promise<string>][] = [
     ["approvals", () => checkDialog(desk)],
-    ["open", () => found(openerOf(desk)?.[0], t`no browser: install xdg-utils, or set bridges.open.program`)],
+    [
+      "open",
+      () => found(openerOf(desk)?.[0], t`needs a desktop and xdg-utils, or else BROWSER or bridges.open.program`),
+    ],
     ["clipboard", () => found(findClipboard(desk)?.program, t`needs a desktop, and wl-clipboard or xclip`)],
     ["ssh", () => checkSsh(desk)],
     ["gh", () => readToken(desk).then(() => t`the host has a token for ${hostOf(desk)}`)],

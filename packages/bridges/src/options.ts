@@ -16,7 +16,7 @@ export interface BridgeOptions extends Desk {
   allowed: Allowed;
   /** The project's git folder on the host, which decides among the user's git identities. */
   gitDir?: string | undefined;
-  /** Says on the run's own terminal that a question waits, where no dialog and no shim can. */
+  /** Says on the run's own terminal that a question waits, where there is no dialog. */
   tell(line: string): void;
   inside: {
     /** Where the caller puts `sockets` and `files`. Without it, they are used where they lie on the host. */

@@ -51,7 +51,12 @@ export interface Start {
   stdout?: "pipe";
   stderr?: "pipe";
   env?: Record<string, string>;
+  /** Whether it ends with this process, even a killed one, and takes all that it has started along. */
+  isTied?: boolean;
 }
+
+/** A shell beside the program ends their process group once descriptor 3 closes. */
+const TIED = '(read _ <&3; kill 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
 
 /** Starts a host program in a session of its own, away from the terminal. What is not piped goes to the log. */
 export function startProgram(desk: Desk, [name = "", ...args]: readonly string[], how: Start = {}): ChildProcess {
@@ -59,12 +64,14 @@ export function startProgram(desk: Desk, [name = "", ...args]: readonly string[]
   if (!program) throw new Failure(name, t`is not installed on the host`);
   const noise = openLog();
   try {
-    const child = spawn(program, args, {
+    const [first, rest] = how.isTied ? ["/bin/sh", ["-c", TIED, "sh", program, ...args]] : [program, args];
+    const child = spawn(first, rest, {
       cwd: "/",
       detached: true,
       env: { ...process.env, PATH: trustedPath(desk).join(":"), ...how.env },
-      stdio: [how.stdin ?? "ignore", how.stdout ?? noise, how.stderr ?? noise],
+      stdio: [how.stdin ?? "ignore", how.stdout ?? noise, how.stderr ?? noise, how.isTied ? "pipe" : "ignore"],
     });
+    child.on("exit", () => child.stdio[3]?.destroy());
     child.on("error", (error) => log(`${name}: ${error.message}`));
     child.stdin?.on("error", () => {});
     return child;
@@ -79,7 +86,7 @@ export const exitOf = (child: ChildProcess): Promise<number> =>
 
 /** What a program prints, or undefined where it fails. It is ended once it passes `limit` bytes or its time. */
 export async function outputOf(desk: Desk, argv: readonly string[], limit = 2 ** 20): Promise<Buffer | undefined> {
-  const child = startProgram(desk, argv, { stdout: "pipe" });
+  const child = startProgram(desk, argv, { stdout: "pipe", isTied: true });
   const timer = setTimeout(() => child.kill("SIGKILL"), 30_000).unref();
   const status = exitOf(child);
   const chunks: Buffer[] = [];

@@ -23,10 +23,12 @@ export class Session {
     this.asker = new Asker(options.who, options);
   }
 
-  /** Resolves to the reason for a no. With no shim to say that the question waits, the run's terminal does. */
-  refusal(question: Question, options: AskOptions = {}): Promise<string | undefined> {
-    const onWaiting = (line: string, hasDialog: boolean) => hasDialog || this.options.tell(line);
-    return this.asker.refusal(question, { onWaiting, ...options });
+  /** Resolves to the reason for a no. Agents hide what a shim prints, so with no dialog the run's terminal is told. */
+  refusal(question: Question, { signal, onWaiting }: AskOptions = {}): Promise<string | undefined> {
+    return this.asker.refusal(question, {
+      signal,
+      onWaiting: (line, hasDialog) => (hasDialog ? onWaiting?.(line, hasDialog) : this.options.tell(line)),
+    });
   }
 
   async insist(question: Question, options?: AskOptions): Promise<void> {

@@ -19,6 +19,9 @@ const CONTRIBUTIONS: Record<string, () => Promise<Contribution>> = {
   browser: async () => (await import("./browser/bridge.ts")).browserBridge,
 };
 
+/** A variable that the user has named keeps their value, but for these, to which the bridges only add. */
+export const EXTENDED_VARIABLES = ["PATH", "GIT_CONFIG_COUNT"];
+
 const SWEEP_AFTER_MS = 5000;
 const ROOM_FOR_NAMES = "/XXXXXX/own-agent".length;
 

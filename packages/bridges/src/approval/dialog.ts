@@ -59,7 +59,7 @@ export function dialogCommand(dialog: Dialog, shown: Shown): string[] {
 
 /** The user's answer, or undefined where no window could be shown. Closing the window is a no. */
 export async function showDialog(desk: Desk, dialog: Dialog, shown: Shown, signal: AbortSignal) {
-  const child = startProgram(desk, dialogCommand(dialog, shown), { stdout: "pipe", stderr: "pipe" });
+  const child = startProgram(desk, dialogCommand(dialog, shown), { stdout: "pipe", stderr: "pipe", isTied: true });
   signal.addEventListener("abort", () => child.kill());
   const [pressed = "", noise = ""] = await Promise.all(
     [child.stdout, child.stderr].map((from) => (from ? text(from) : "")),

@@ -62,8 +62,7 @@ function judgeGraphql(host: string, { url, headers, body }: CredentialUse): Verd
   return { ask: { title: t`Make this change on ${host}, as you?`, text: `${names}\n${operations.text}`, scope } };
 }
 
-/** What becomes of a request that is about to get the user's token. */
-export function judge(host: string, use: CredentialUse): Verdict {
+function judgeRequest(host: string, use: CredentialUse): Verdict {
   const { method, url, headers, body } = use;
   if (OVERRIDES.some((name) => name in headers) || url.searchParams.has("_method")) {
     return { refuse: t`the gh bridge does not let a request override its method` };
@@ -77,4 +76,13 @@ export function judge(host: string, use: CredentialUse): Verdict {
   const text = [`${method} ${url.pathname}${url.search}`, body.toString()].join("\n").trim();
   const scope = { key: `${method} ${path.replace(/\/\d+(?=\/|$)/g, "/0")}`, what: t`such changes` };
   return { ask: { title: t`Make this change on ${host}, as you?`, text, scope } };
+}
+
+/** What becomes of a request that is about to get the user's token. */
+export function judge(host: string, use: CredentialUse): Verdict {
+  const verdict = judgeRequest(host, use);
+  const hasBody = Number(use.headers["content-length"]) > 0 || "transfer-encoding" in use.headers;
+  if (verdict === "pass" || "refuse" in verdict || !hasBody || use.body.length > 0) return verdict;
+  // The client's headers decide whether its body is read, so it must not pass for a request that has none.
+  return { ask: { ...verdict.ask, title: `${verdict.ask.title} ${t`What it sends cannot be shown.`}` } };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { Failure, t } from "@paddock/cli";
 import { isMac } from "@paddock/sys";
+import { hasDesktop } from "../approval/dialog.ts";
 import type { Desk } from "../options.ts";
 import { exitOf, findProgram, logPath, startProgram } from "../programs.ts";
 
@@ -13,7 +14,9 @@ export function openerOf(desk: Desk): string[] | undefined {
   const [first, ...args] = configured?.length ? configured : [];
   const usual = [
     ...(process.env.BROWSER?.split(":").filter(Boolean) ?? []),
-    ...(isMac ? ["open"] : ["wslview", "xdg-open"]),
+    "wslview",
+    // With no desktop, xdg-open fails, or starts a text browser that nobody sees.
+    ...(hasDesktop() ? [isMac ? "open" : "xdg-open"] : []),
   ];
   const program = findProgram(desk, ...(first ? [first] : usual));
   return program ? [program, ...args] : undefined;

@@ -34,6 +34,8 @@ export function addSshFiles({ files, folder, shimFolder }: Bridges, options: Bri
   ];
   if (options.network.isNarrowed)
     lines.unshift(`ProxyCommand ${shellWord(join(shimFolder, "paddock-connect")).replaceAll("%", "%%")} %h %p`);
+  // A guest's own settings name the user's proxy. On the host, a sandbox may see root's files as a stranger's.
+  if (options.inside.folder) lines.push("Host *", "Include /etc/ssh/ssh_config");
   files.set("ssh_config", `${lines.join("\n")}\n`);
   return join(folder, "ssh_config");
 }

@@ -30,18 +30,12 @@ export class Upstream {
   }
 }
 
-/** The shell ends the agent when its input closes, which it does even where this process is killed. */
-const WHILE_INPUT_LASTS = 'ssh-agent -D -a "$1" & exec >&2; read _; kill $!';
-
 /** Starts an agent for the run that holds some key files, and resolves to its socket. */
 export async function startOwnAgent(session: Session, files: readonly string[]): Promise<string> {
   const path = join(session.folder, "own-agent");
-  const agent = startProgram(session.options, ["/bin/sh", "-c", WHILE_INPUT_LASTS, "sh", path], {
-    stdin: "pipe",
-    stdout: "pipe",
-  });
+  const agent = startProgram(session.options, ["ssh-agent", "-D", "-a", path], { stdout: "pipe", isTied: true });
   const ended = exitOf(agent);
-  session.atEnd(() => agent.stdin?.end() && ended);
+  session.atEnd(() => agent.kill() && ended);
   // It prints once it listens.
   const greeting = agent.stdout && (await new Reader(agent.stdout).line());
   if (!greeting) throw new Failure("ssh-agent", t`did not start`);

@@ -67,7 +67,7 @@ export async function viewBridge(session: Session): Promise<{ view: Handler }> {
     const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
     // Without --test-type, a bar above the page complains of the other flags.
     const flags = [...isolatingFlags(profile, origin), ...asRoot, "--test-type", `--app=${url}`];
-    const window = startProgram(options, [...chromium, ...flags]);
+    const window = startProgram(options, [...chromium, ...flags], { isTied: true });
     onClose(keepForRun(session, window, profile));
     return exitOf(window);
   }

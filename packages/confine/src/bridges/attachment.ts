@@ -1,7 +1,5 @@
 import { basename, join } from "node:path";
-import type { BridgeOptions, Bridges } from "@paddock/bridges";
-import { readAllowed } from "@paddock/bridges/names";
-import { startBridges } from "@paddock/bridges/start";
+import { type BridgeOptions, type Bridges, EXTENDED_VARIABLES, readAllowed, startBridges } from "@paddock/bridges";
 import { notice } from "@paddock/cli";
 import { findRepository } from "@paddock/gitdir";
 import { decidingRule, type Inside, type Policy, type Rule } from "@paddock/sandbox";
@@ -61,9 +59,8 @@ export const withBridges: Attachment = async (run, next) => {
     inside: { node: process.execPath, env: policy.env },
     network: networkOf(run, () => inside),
   });
-  // What -e names is the user's last word, but a bridge only adds to these.
   const isNamed = (name: string) =>
-    !/^(PATH|GIT_CONFIG_COUNT)$/.test(name) && request.variables.some((given) => given.split("=")[0] === name);
+    !EXTENDED_VARIABLES.includes(name) && request.variables.some((given) => given.split("=")[0] === name);
   const variables = Object.entries(bridges.variables).filter(([name]) => !isNamed(name));
   try {
     return await next({

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { optionsFileOf } from "@paddock/agents";
-import { readAllowed } from "@paddock/bridges/names";
+import { readAllowed } from "@paddock/bridges";
 import { UsageError } from "@paddock/cli";
 import { MISSING, unless, userPath } from "@paddock/sys";
 import type { Host } from "../host.ts";

@@ -1,7 +1,6 @@
 import { basename, join } from "node:path";
 import type { Duplex } from "node:stream";
-import type { Allowed, BridgeSettings, Bridges } from "@paddock/bridges";
-import { startBridges } from "@paddock/bridges/start";
+import { type Allowed, type BridgeSettings, type Bridges, EXTENDED_VARIABLES, startBridges } from "@paddock/bridges";
 import { notice, report } from "@paddock/cli";
 import { findRepository } from "@paddock/gitdir";
 import type { Tunnel } from "../forwarding/tunnel.ts";
@@ -35,12 +34,14 @@ async function connect({ vm, driver }: Machine, port: number): Promise<Duplex> {
   });
   const stream = Duplex.from({ readable: child.stdout, writable: child.stdin });
   child.on("error", (error) => stream.destroy(error));
-  return stream.on("close", () => child.kill());
+  // A stream of this kind reports even its own destruction as an error.
+  return stream.on("error", () => {}).on("close", () => child.kill());
 }
 
 /** The sockets lie beside the run's folder, so that their tunnels need not wait for it. */
 function carryIn(launch: GuestLaunch, bridges: Bridges): Tunnel[] {
-  Object.assign(launch.env, { ...bridges.variables, ...launch.env });
+  for (const [name, value] of Object.entries(bridges.variables))
+    if (!(name in launch.env) || EXTENDED_VARIABLES.includes(name)) launch.env[name] = value;
   launch.programs = bridges.shimFolder;
   for (const [name, contents] of bridges.shims.files()) launch.files.set(join(bridges.shimFolder, name), contents);
   for (const [name, contents] of bridges.files) launch.files.set(join(launch.folder, name), contents);

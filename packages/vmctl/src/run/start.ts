@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { guardSwitch, ownsVariable, profileVariables, startOf } from "@paddock/agents";
-import { readAllowed } from "@paddock/bridges/names";
+import { readAllowed } from "@paddock/bridges";
 import { type Call, type Ending, notice, t } from "@paddock/cli";
 import { GUEST_HOME } from "@paddock/machines";
 import { uniqueName } from "@paddock/sys";
