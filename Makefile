@@ -9,7 +9,7 @@ INSTALLED := node_modules/.installed
 AGENTS := node_modules/.installed-agents
 MORE_AGENTS := $(CURDIR)/test/agents/more/node_modules
 
-.PHONY: build demo test test-agents test-kernels test-vm unit check format bench dist install uninstall clean
+.PHONY: build demo test test-agents test-kernels test-vm unit check format phrases bench dist install uninstall clean
 
 build: $(INSTALLED)
 	$(BIN)/tsx scripts/build.ts
@@ -57,6 +57,9 @@ check: $(INSTALLED)
 
 format: $(INSTALLED)
 	$(BIN)/biome check --write .
+
+phrases: $(INSTALLED)
+	$(BIN)/tsx scripts/phrases.ts
 
 bench: build
 	$(BIN)/tsx bench/main.ts $(ARGS)

@@ -1,21 +1,39 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
 /** By English text, with `{0}`, `{1}` and so on where the values go. */
 export type Catalogue = Readonly<Record<string, string>>;
 
-let catalogue: Catalogue = {};
-
-export function translateWith(chosen: Catalogue): void {
-  catalogue = chosen;
+/** A code such as "ru", from the first variable that is set. */
+export function languageOf(env: NodeJS.ProcessEnv): string {
+  const setting = [env.VMCTL_LANG, env.LC_ALL, env.LC_MESSAGES, env.LANG].find((value) => value?.trim());
+  return /^\s*([a-z]{2})(?![a-z])/.exec(setting?.toLowerCase() ?? "")?.[1] ?? "en";
 }
 
-/** For a marked text without values that was made before the language was chosen, as in a table of options. */
-export const translated = (english: string): string =>
-  (Object.hasOwn(catalogue, english) && catalogue[english]) || english;
+/** Catalogues lie beside a command's scripts, so the processes that it starts find them too. Only vmctl has any. */
+function readCatalogue(): Catalogue {
+  const language = languageOf(process.env);
+  if (language === "en") return {};
+  const file = join(__dirname, "languages", `${language}.json`);
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+}
+
+let catalogue: Catalogue | undefined;
+
+/** For a text that comes from elsewhere, or is kept in English, and is marked in another place. */
+export function translated(english: string): string {
+  catalogue ??= readCatalogue();
+  return (Object.hasOwn(catalogue, english) && catalogue[english]) || english;
+}
+
+export const keyOf = (parts: readonly string[]): string =>
+  parts.reduce((text, part, at) => `${text}{${at - 1}}${part}`);
 
 /** Marks a whole sentence or phrase for translation: t`no VM is named ${name}`. */
 export function t(parts: TemplateStringsArray, ...values: (string | number)[]): string {
-  const english = parts.reduce((text, part, at) => `${text}{${at - 1}}${part}`);
-  const foreign = Object.hasOwn(catalogue, english) ? catalogue[english] : undefined;
-  return foreign
-    ? foreign.replace(/\{(\d+)\}/g, (_, at) => String(values[at]))
-    : parts.reduce((text, part, at) => `${text}${values[at - 1]}${part}`);
+  const english = keyOf(parts);
+  const foreign = translated(english);
+  return foreign === english
+    ? parts.reduce((text, part, at) => `${text}${values[at - 1]}${part}`)
+    : foreign.replace(/\{(\d+)\}/g, (_, at) => String(values[at]));
 }

@@ -1,4 +1,4 @@
-import { t, translated } from "@paddock/cli";
+import { t } from "@paddock/cli";
 import type { Subcommand } from "../handler.ts";
 import type { Questions } from "../questions.ts";
 
@@ -6,7 +6,7 @@ import type { Questions } from "../questions.ts";
 export async function menu(ask: Questions, subcommands: Readonly<Record<string, Subcommand>>): Promise<string[]> {
   const choices = Object.entries(subcommands).map(([value, { summary }]) => ({
     value,
-    label: `${value.padEnd(12)} ${translated(summary)}`,
+    label: `${value.padEnd(12)} ${summary}`,
   }));
   return [await ask.pick(t`What shall vmctl do?`, choices, t`name a command`)];
 }

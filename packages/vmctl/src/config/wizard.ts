@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { allAgents, loadAgents } from "@paddock/agents";
 import { makeSshKeys } from "@paddock/bridges";
-import { allowOperands, Failure, nearPath, notice, t, toFailure, translated } from "@paddock/cli";
+import { allowOperands, Failure, nearPath, notice, t, toFailure } from "@paddock/cli";
 import { defaultDriver, withLock } from "@paddock/machines";
 import { stringify } from "yaml";
 import type { Handler } from "../handler.ts";
@@ -48,7 +48,7 @@ function interview(ask: Questions, path: string) {
       text(question, String(FIRST_VM[key]), (answer) => ({ vms: { [name]: { [key]: answer } } }));
     const cpu = Number(await setting(t`Processors`, "cpu"));
     const [ram, disk] = [await setting(t`Memory`, "ram"), await setting(t`Disk`, "disk")];
-    const bundles = listBundles().map(({ name, about }) => ({ value: name, hint: translated(about) }));
+    const bundles = listBundles().map(({ name, about }) => ({ value: name, hint: about }));
     const install = await ask.pickMany(t`Which tools does it need? Space chooses, Enter goes on.`, bundles, instead);
     return [name, { driver, cpu, ram, disk, ...(install.length > 0 && { install }) }];
   }
