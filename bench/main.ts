@@ -1,7 +1,19 @@
 // `make bench ARGS="forks releases"` runs the named benchmarks. Each file runs its races when it is loaded.
 import { HEADER } from "./race.ts";
 
-const ALL = ["forks", "releases", "planted", "confine", "bridges", "container", "proxy", "real-work", "snapshot", "vm"];
+const ALL = [
+  "forks",
+  "releases",
+  "planted",
+  "confine",
+  "bridges",
+  "container",
+  "proxy",
+  "real-work",
+  "snapshot",
+  "vm",
+  "ui",
+];
 
 console.log(HEADER);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : ALL) require(`./${name}.ts`);

@@ -41,7 +41,7 @@ function secondsOf(cwd: string, { before, script, after }: Runner): number {
 }
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-const shown = (seconds: number): string =>
+export const shown = (seconds: number): string =>
   seconds < 1 ? `${(seconds * 1000).toFixed(0)} ms` : `${seconds.toFixed(2)} s`;
 
 /** Times ours and its peers in turn, and compares their medians. */

@@ -21,7 +21,7 @@ for (const name of commands) symlinkSync(join(root, `packages/${name}/dist/${nam
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 // Nothing else is passed on: NODE_EXTRA_CA_CERTS, for one, would slow every start of Node.
-const env = {
+export const env = {
   HOME: join(scratch, "home"),
   PATH: `${scratch}/bin:${process.env.PATH}`,
   LANG: "C.UTF-8",

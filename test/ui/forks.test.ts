@@ -11,9 +11,10 @@ describe.skipIf(lacks("chromium"))("the page's forks", () => {
     project.write({ "src/main.js": "zero\none\ntwo\nthree\n" });
     fork.write({ "src/main.js": 'one\ntwo\nconst three = "3";\n', "README.md": "# new\n", "notes.log": "kept\n" });
     const { page, follow, press, sees, isAccessible } = await open(project);
-    await sees("2 files not applied");
+    await sees("2 files, 1 new ignored file");
     await isAccessible();
     await follow("Review proj.1");
+    await sees("2 changed files");
     await sees("notes.log");
     await page.keyboard.press("j");
     const row = page.locator("tr", { has: page.locator(".hljs-keyword") });

@@ -33,10 +33,13 @@ describe.skipIf(lacks("chromium"))("the page", () => {
     const { page, press, sees, isAccessible } = await open(project, "Snapshots");
     await sees("Many files were deleted at once.");
     await page.getByRole("button", { name: /2 removed; mass deletion/ }).waitFor();
-    await page.locator(".diff-code-delete").first().waitFor();
+    await sees("before a wipe");
+    await soon(() => page.locator(".diff-code-insert").allTextContents()).toEqual(["# proj"]);
     await isAccessible();
 
-    await page.locator(".chart [aria-current]").press("ArrowLeft");
+    await page.locator(".chart [aria-current]").press("ArrowRight");
+    await soon(() => page.locator(".diff-code-delete").allTextContents()).toEqual(["# proj"]);
+    await page.keyboard.press("ArrowLeft");
     await sees("before a wipe");
     await page.getByLabel("Compare with").selectOption({ label: "the snapshot before" });
     await soon(() => page.locator(".diff-code-insert").allTextContents()).toEqual(["2"]);

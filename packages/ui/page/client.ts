@@ -22,8 +22,16 @@ async function post(name: string, credential: string, input: object, signal?: Ab
   return reply.result;
 }
 
-export const call = <N extends Name>(name: N, input: Input<N>, signal?: AbortSignal) =>
-  post(name, sessionStorage.getItem(SECRET) ?? "", input, signal) as Promise<Output<N>>;
+/** A browser opens six connections at most, and a long list of forks must leave some for what the user does next. */
+const lanes: Promise<unknown>[] = [Promise.resolve(), Promise.resolve()];
+
+export function call<N extends Name>(name: N, input: Input<N>, signal?: AbortSignal): Promise<Output<N>> {
+  const ask = () => post(name, sessionStorage.getItem(SECRET) ?? "", input, signal) as Promise<Output<N>>;
+  if (name !== "forkState") return ask();
+  const answer = Promise.resolve(lanes.shift()).then(ask, ask);
+  lanes.push(answer);
+  return answer;
+}
 
 export const hasSecret = (): boolean => sessionStorage.getItem(SECRET) !== null;
 

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { Decoration, Diff, type GutterOptions, Hunk, type TokenNode } from "react-diff-view";
 import type { FileChange, FileDiff, Ticket } from "../../src/api.ts";
 import { useCall } from "../hooks.ts";
-import { Awaited, Banner } from "../parts/notes.tsx";
+import { Awaited, Banner, Waiting } from "../parts/notes.tsx";
 import { visible } from "../parts/text.tsx";
 import { pagesOf, readPage } from "./hunks.ts";
 
@@ -91,6 +91,7 @@ export function DiffOfFile({ comparison, file, isSplit, isWholeFile, onSeen }: F
     if (isStale) loaded.reload();
     else if (stamp) onSeen?.(stamp);
   }, [stamp, file.stamp]);
+  if (isStale && loaded.isLoading) return <Waiting />;
   if (isStale)
     return <Banner tone="warn">This file has changed since the list was made. Press Reload to see it.</Banner>;
   return <Awaited loaded={loaded}>{(diff) => <Hunks diff={diff} file={file} isSplit={isSplit} />}</Awaited>;

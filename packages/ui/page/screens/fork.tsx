@@ -46,6 +46,8 @@ export function ForkReview({ projects, ticket }: { projects: Loaded<Project[]>; 
     try {
       setReport(await call("apply", { comparison: whole.data?.comparison ?? "", ...request }));
       set(new Set());
+      const done = new Set(wanted.map(({ key }) => key));
+      setSeen((before) => new Map([...before].filter(([key]) => !done.has(key))));
     } finally {
       whole.reload();
     }

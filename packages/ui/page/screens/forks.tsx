@@ -27,6 +27,7 @@ interface RowProps {
 
 function ForkRow({ fork, isChosen, onChoose, onGone }: RowProps) {
   const { data, problem } = useCall("forkState", { fork: fork.ticket });
+  const details = (data?.work ?? problem ?? ["Looking…"]).join(", ");
   return (
     <li class="fork-row">
       {isChosen !== undefined && (
@@ -44,7 +45,7 @@ function ForkRow({ fork, isChosen, onChoose, onGone }: RowProps) {
         {data && <Badge tone={TONES[data.state]}>{data.state}</Badge>}
         {problem && <Badge tone="bad">cannot be read</Badge>}
         <span class="muted">
-          <Text>{(data?.work ?? problem ?? ["Looking…"]).join(", ")}</Text>
+          <Text>{data?.state === "not applied" ? details.replace(" not applied", "") : details}</Text>
         </span>
       </div>
       <div class="actions">

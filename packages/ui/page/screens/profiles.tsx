@@ -93,7 +93,7 @@ export function Profiles({ projects, chosen }: { projects: Project[]; chosen: st
       </div>
     ) : (
       <Empty icon="profiles" title="No profiles yet">
-        Press New profile and start from a preset: a reviewer that only reads, say, beside a developer that writes.
+        Press New profile and start from a preset: one that writes specifications, say, beside one that writes code.
       </Empty>
     );
 

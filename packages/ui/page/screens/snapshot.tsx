@@ -10,14 +10,16 @@ interface SnapshotProps {
   project: Project;
   snapshots: Snapshot[];
   snapshot: Snapshot;
+  /** After a wipe, what matters is what it would bring back. */
+  isWayBack: boolean;
   onRestore(keys: string[]): void;
 }
 
 const NOW = "now";
 
-export function OneSnapshot({ project, snapshots, snapshot, onRestore }: SnapshotProps) {
+export function OneSnapshot({ project, snapshots, snapshot, isWayBack, onRestore }: SnapshotProps) {
   const previous = snapshots[snapshots.indexOf(snapshot) - 1];
-  const [from, setFrom] = useState(snapshot.beforeWipe ? NOW : (previous?.name ?? NOW));
+  const [from, setFrom] = useState(isWayBack ? NOW : (previous?.name ?? NOW));
   const [keys, set] = useState(new Set<string>());
   const request = { project: project.ticket, from: from === NOW ? null : from, to: snapshot.name };
   const loaded = useCall("snapshotChanges", request);
@@ -27,7 +29,7 @@ export function OneSnapshot({ project, snapshots, snapshot, onRestore }: Snapsho
       <div class="heading">
         <div>
           <h2>
-            {moment(snapshot.time)} {snapshot.beforeWipe && <Badge tone="warn">before a wipe</Badge>}{" "}
+            {moment(snapshot.time)} {isWayBack && <Badge tone="warn">before a wipe</Badge>}{" "}
             {snapshot.beforeRestore && <Badge tone="info">before a restore</Badge>}
           </h2>
           <p class="muted">

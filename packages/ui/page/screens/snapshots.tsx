@@ -24,9 +24,10 @@ function History({ project, stored }: { project: Project; stored: Project[] }) {
 
   const snapshots = timeline.data?.snapshots ?? [];
   const named = (name: string | null | undefined) => snapshots.find((one) => one.name === name);
-  const current = named(opened) ?? snapshots.at(-1);
   const intact = named(wipe.data);
   const isUnmended = intact && !snapshots.some(({ time, beforeRestore }) => beforeRestore && time > intact.time);
+  const current = named(opened) ?? (isUnmended ? intact : snapshots.at(-1));
+  const isWayBack = current?.beforeWipe || current === intact;
   const askFor = (snapshot: string, keys: string[]) => ask({ project: project.ticket, snapshot, keys });
   // What was brought back is not in the snapshot of the state before, so only a whole restore can be turned round.
   const undo = report?.keys.length === 0 && report.undo;
@@ -38,6 +39,7 @@ function History({ project, stored }: { project: Project; stored: Project[] }) {
   }
   function restored(outcome: Output<"restore">): void {
     setReport({ ...outcome, keys: asked?.keys ?? [] });
+    open(current?.name);
     ask(undefined);
     reload();
   }
@@ -76,8 +78,8 @@ function History({ project, stored }: { project: Project; stored: Project[] }) {
           <span>
             <strong>Many files were deleted at once.</strong> The last snapshot before that is of {moment(intact.time)}.
           </span>
-          <button type="button" onClick={() => open(intact.name)}>
-            Show that snapshot
+          <button type="button" onClick={() => askFor(intact.name, [])}>
+            Go back to it
           </button>
         </Banner>
       )}
@@ -87,7 +89,8 @@ function History({ project, stored }: { project: Project; stored: Project[] }) {
             <>
               <Timeline snapshots={snapshots} current={current} onOpen={open} />
               <OneSnapshot
-                key={`${current.name} ${round}`}
+                key={`${current.name} ${isWayBack} ${round}`}
+                isWayBack={isWayBack}
                 project={project}
                 snapshots={snapshots}
                 snapshot={current}
