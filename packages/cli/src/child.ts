@@ -3,6 +3,7 @@ import { constants } from "node:os";
 import { isMac, native } from "@paddock/sys";
 import type { Ending } from "./ending.ts";
 import { Failure, toFailure } from "./failure.ts";
+import { t } from "./language.ts";
 import { isTerminal } from "./output.ts";
 
 const RELAYED = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"] as const;
@@ -50,7 +51,7 @@ export function runChild(
       reject(
         new Failure(
           program,
-          isAbsent ? "command not found" : toFailure(error).problem,
+          isAbsent ? t`command not found` : toFailure(error).problem,
           undefined,
           isAbsent ? 127 : 126,
         ),

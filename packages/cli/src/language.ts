@@ -20,20 +20,15 @@ function readCatalogue(): Catalogue {
 
 let catalogue: Catalogue | undefined;
 
-/** For a text that comes from elsewhere, or is kept in English, and is marked in another place. */
-export function translated(english: string): string {
-  catalogue ??= readCatalogue();
-  return (Object.hasOwn(catalogue, english) && catalogue[english]) || english;
-}
-
 export const keyOf = (parts: readonly string[]): string =>
   parts.reduce((text, part, at) => `${text}{${at - 1}}${part}`);
 
 /** Marks a whole sentence or phrase for translation: t`no VM is named ${name}`. */
 export function t(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  catalogue ??= readCatalogue();
   const english = keyOf(parts);
-  const foreign = translated(english);
-  return foreign === english
-    ? parts.reduce((text, part, at) => `${text}${values[at - 1]}${part}`)
-    : foreign.replace(/\{(\d+)\}/g, (_, at) => String(values[at]));
+  const foreign = Object.hasOwn(catalogue, english) ? catalogue[english] : undefined;
+  return foreign
+    ? foreign.replace(/\{(\d+)\}/g, (_, at) => String(values[at]))
+    : parts.reduce((text, part, at) => `${text}${values[at - 1]}${part}`);
 }

@@ -1,3 +1,4 @@
+import { t } from "./language.ts";
 import { isTerminal, showStatus } from "./output.ts";
 import { formatSize } from "./quantities.ts";
 
@@ -21,7 +22,7 @@ export async function withProgress<T>(label: string, work: (progress: Progress) 
       next = performance.now() + EVERY_MS;
       const share = Math.min(done / Math.max(total, 1), 1);
       const bar = "#".repeat(Math.floor(share * WIDTH)).padEnd(WIDTH, "-");
-      showStatus(`${label} [${bar}] ${Math.floor(share * 100)}% of ${formatSize(total)}`);
+      showStatus(`${label} [${bar}] ${t`${Math.floor(share * 100)}% of ${formatSize(total)}`}`);
     });
   } finally {
     showStatus("");

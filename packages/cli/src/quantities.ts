@@ -1,4 +1,5 @@
 import { UsageError } from "./failure.ts";
+import { t } from "./language.ts";
 
 const MILLISECONDS = { w: 604_800_000, d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 };
 const PART = /(\d+(?:\.\d+)?) *([wdhms]) */g;
@@ -17,7 +18,7 @@ export function toDuration(text: string): number | undefined {
 export function parseDuration(option: string, text: string): number {
   const duration = toDuration(text);
   if (duration !== undefined) return duration;
-  throw new UsageError(option, `${text} is not a length of time`, "write it like 30s, 5m, 1h30m or 2d");
+  throw new UsageError(option, t`${text} is not a length of time`, t`write it like 30s, 5m, 1h30m or 2d`);
 }
 
 /** In the largest unit that fits, rounded down. */

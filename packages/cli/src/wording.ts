@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { t } from "./language.ts";
 
 // Controls, and the marks that reorder or break a line, could forge text or drive the terminal.
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
@@ -31,7 +32,7 @@ export const count = (number: number, one: string, many = `${one}s`): string =>
 
 /** `a, b, c and 4 more` */
 export const someOf = (names: readonly string[], most = 5): string =>
-  names.length > most + 1 ? `${names.slice(0, most).join(", ")} and ${names.length - most} more` : names.join(", ");
+  names.length > most + 1 ? t`${names.slice(0, most).join(", ")} and ${names.length - most} more` : names.join(", ");
 
 /** Rows as lines, with their cells aligned and printable. */
 export function columns(rows: readonly (readonly string[])[]): string {

@@ -1,6 +1,6 @@
 import { realpathSync, renameSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { Failure, nearPath, type Progress } from "@paddock/cli";
+import { Failure, nearPath, type Progress, t } from "@paddock/cli";
 import { realPath } from "@paddock/gitdir";
 import { Folder, isWithin } from "@paddock/sys";
 import { restoreFolders } from "@paddock/tree";
@@ -35,9 +35,9 @@ function reserve(source: string, { name, path: typed }: CreateOptions): Reserved
   const parent = realPath(dirname(wanted)) ?? dirname(wanted);
   const path = join(parent, basename(wanted));
   if (isWithin(path, source))
-    throw new Failure(nearPath(path), "would be inside its own source", "name a place outside it");
+    throw new Failure(nearPath(path), t`would be inside its own source`, t`name a place outside it`);
   if (enclosingForkPath(parent))
-    throw new Failure(nearPath(path), "would be inside another fork", "name a place outside it: fsfork DIR FORK");
+    throw new Failure(nearPath(path), t`would be inside another fork`, t`name a place outside it: fsfork DIR FORK`);
   return typed === undefined && name === undefined ? reserveNumbered(source) : reserveNamed(source, path);
 }
 

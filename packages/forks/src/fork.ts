@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { Failure, nearPath, shellWord } from "@paddock/cli";
+import { Failure, nearPath, shellWord, t } from "@paddock/cli";
 import { realPath } from "@paddock/gitdir";
 import { DENIED, Folder, makeFolders, removeTree, temporaryName, tryLock, unless, waitForLock } from "@paddock/sys";
 import { pointAtHistory } from "./history.ts";
@@ -115,14 +115,14 @@ export function enclosingFork(path: string): Fork | undefined {
 
 export function openFork(typed: string): Fork {
   const path = realPath(typed);
-  if (!path) throw new Failure(typed, "no such fork", "`fsfork -l` lists the forks of a project");
+  if (!path) throw new Failure(typed, t`no such fork`, t`\`fsfork -l\` lists the forks of a project`);
   const outer = enclosingForkPath(path);
   if (outer && outer !== path) {
-    throw new Failure(typed, "is inside a fork", `name the fork itself: ${shellWord(nearPath(outer))}`);
+    throw new Failure(typed, t`is inside a fork`, t`name the fork itself: ${shellWord(nearPath(outer))}`);
   }
   const record = outer && Folder.with(baseOf(path), readRecord);
   if (!record) {
-    throw new Failure(typed, "is not a fork", `a fork has its base beside it, and ${nearPath(baseOf(path))} is none`);
+    throw new Failure(typed, t`is not a fork`, t`a fork has its base beside it, and ${nearPath(baseOf(path))} is none`);
   }
   const fork = new Fork(path, record);
   if (record.path !== path) {
@@ -142,7 +142,7 @@ export function holdFork(fork: Fork): () => void {
   waitForLock(base.fd, "shared");
   if (base.stat(IN_BASE.record)) return () => base.close();
   base.close();
-  throw new Failure(nearPath(fork.path), "has just been removed");
+  throw new Failure(nearPath(fork.path), t`has just been removed`);
 }
 
 /** Keeps others from holding the fork until it is closed. False where one holds it now. */

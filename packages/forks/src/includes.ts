@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { type MayRead, readSmallFile, realPath } from "@paddock/gitdir";
 import { type BytePath, type Folder, lastName, parentPath, toBytePath } from "@paddock/sys";
 import { compilePatterns, patternLines } from "@paddock/tree";
@@ -15,9 +15,9 @@ const FILE = ".worktreeinclude";
 function linesOfFile(source: Folder, mayRead: MayRead): BytePath[] {
   const real = realPath(source.nameOf(FILE));
   const file = real && mayRead(real) ? readSmallFile(real, 2 ** 20) : undefined;
-  if (source.stat(FILE) && !file) throw new Failure(source.nameOf(FILE), "is not a readable file of at most 1 MiB");
+  if (source.stat(FILE) && !file) throw new Failure(source.nameOf(FILE), t`is not a readable file of at most 1 MiB`);
   if (file?.includes(0))
-    throw new Failure(source.nameOf(FILE), "is not UTF-8 text; it may be UTF-16", "save it as UTF-8");
+    throw new Failure(source.nameOf(FILE), t`is not UTF-8 text; it may be UTF-16`, t`save it as UTF-8`);
   return patternLines(file && Buffer.from(file.toString("latin1").replaceAll("\r", "\n"), "latin1"));
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { UsageError } from "@paddock/cli";
+import { t, UsageError } from "@paddock/cli";
 
 /** The version of everything in a base. fsfork(5) describes it. */
 export const FORMAT = 1;
@@ -28,5 +28,5 @@ export const forkNameOf = (baseName: string): string | undefined => baseName.mat
 
 export function namedForkPath(source: string, name: string): string {
   if (/^[^/\p{Cc}]+$/u.test(name) && name.trim() === name && !name.endsWith(".")) return `${source}.${name}`;
-  throw new UsageError(name, "cannot be the name of a fork", "use a word such as 1 or fix-login, without a slash");
+  throw new UsageError(name, t`cannot be the name of a fork`, t`use a word such as 1 or fix-login, without a slash`);
 }

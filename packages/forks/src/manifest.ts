@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { type BytePath, type Folder, isFolder, keepHeapSmall, readAt, type Stat, withFd } from "@paddock/sys";
 import { inWalkOrder, type Packed, readState, type Tree, writeState } from "@paddock/tree";
 import { waitUntilPast } from "./clock.ts";
@@ -48,7 +48,7 @@ export const isSourceUntouched = (entry: BaseEntry, now: Stat): boolean =>
 export function readManifest(base: Folder): Manifest {
   const state = readState<{ generation: number; rows: Row[] }>(base, IN_BASE.manifest, FORMAT);
   if (state && state.rows.length > LARGE) keepHeapSmall();
-  if (!state) throw new Failure(base.nameOf(IN_BASE.manifest), "is missing");
+  if (!state) throw new Failure(base.nameOf(IN_BASE.manifest), t`is missing`);
   const { generation, rows } = state;
   let last = 0;
 

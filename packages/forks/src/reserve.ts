@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync, readdirSync } from "node:fs";
-import { Failure, nearPath } from "@paddock/cli";
+import { Failure, nearPath, t } from "@paddock/cli";
 import { Folder, hasCode, unless, waitForLock, withFd, writeAll } from "@paddock/sys";
 import { baseOf, IN_BASE, MARKER_TEXT } from "./layout.ts";
 import { forkPathsOf } from "./list.ts";
@@ -23,9 +23,9 @@ function tryReserve(path: string): Reserved | undefined {
       if (hasCode(error, "EEXIST")) return undefined;
       if (!hasCode(error, "EACCES", "EROFS", "ENOENT")) throw error;
       const problem = hasCode(error, "ENOENT")
-        ? "would be in a folder that is not there"
-        : "cannot be made: its parent folder is not writable";
-      throw new Failure(nearPath(path), problem, "name another place: fsfork DIR FORK");
+        ? t`would be in a folder that is not there`
+        : t`cannot be made: its parent folder is not writable`;
+      throw new Failure(nearPath(path), problem, t`name another place: fsfork DIR FORK`);
     }
     // Until it is locked and marked, another process may take the empty folder for remains.
     const base = unless(["ENOENT"], () => Folder.open(baseOf(path)));
@@ -63,5 +63,5 @@ export function reserveNamed(source: string, path: string): Reserved {
   const inTheWay = isTaken(path) && !isEmptyFolder();
   const reserved = inTheWay ? undefined : tryReserve(path);
   if (reserved) return reserved;
-  throw new Failure(nearPath(inTheWay ? path : baseOf(path)), "already exists", "choose another name");
+  throw new Failure(nearPath(inTheWay ? path : baseOf(path)), t`already exists`, t`choose another name`);
 }

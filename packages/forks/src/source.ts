@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { relative } from "node:path";
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { findRepository, realPath, type Trust } from "@paddock/gitdir";
 import { type BytePath, isWithin, toBytePath } from "@paddock/sys";
 import { enclosingForkPath, type Fork } from "./fork.ts";
@@ -13,11 +13,11 @@ export function refuseBroadFolder(realFolder: string): void {
   if (!holdsHome(realFolder)) return;
   const what =
     realFolder === "/"
-      ? "is the root folder"
+      ? t`is the root folder`
       : realFolder === realPath(homedir())
-        ? "is your home folder"
-        : "holds your home folder";
-  throw new Failure(realFolder, `${what}, with all your files and keys`, "go to the folder of one project");
+        ? t`is your home folder`
+        : t`holds your home folder`;
+  throw new Failure(realFolder, t`${what}, with all your files and keys`, t`go to the folder of one project`);
 }
 
 /** The project that a folder belongs to: its git work tree, or else the folder itself. */

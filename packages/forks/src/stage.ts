@@ -1,6 +1,6 @@
 import { fstatSync } from "node:fs";
 import { join } from "node:path";
-import { type Progress, someOf } from "@paddock/cli";
+import { type Progress, someOf, t } from "@paddock/cli";
 import { type CopyStat, indexForCopy, type Trust } from "@paddock/gitdir";
 import { type BytePath, type Folder, replaceFile, type Stat, toText } from "@paddock/sys";
 import { type Copied, copyTree, type Entries, type Skipped } from "@paddock/tree";
@@ -28,7 +28,7 @@ export interface Staged {
   notes: string[];
 }
 
-const LEFT_OUT = { special: "not a regular file", unreadable: "unreadable", vanished: "vanished" };
+const LEFT_OUT = { special: t`not a regular file`, unreadable: t`unreadable`, vanished: t`vanished` };
 
 function leftOutNote(ignored: BytePath[], skipped: Skipped[]): string[] {
   const groups = Object.entries(LEFT_OUT).map(
@@ -37,7 +37,7 @@ function leftOutNote(ignored: BytePath[], skipped: Skipped[]): string[] {
   const parts = [["ignored", ignored] as const, ...groups]
     .filter(([, paths]) => paths.length > 0)
     .map(([label, paths]) => `${someOf(paths.map(toText))} (${label})`);
-  return parts.length > 0 ? [`left out ${parts.join("; ")}`] : [];
+  return parts.length > 0 ? [t`left out ${parts.join("; ")}`] : [];
 }
 
 /** Copies some of the selected entries, and every git folder, into an empty folder. The base keeps their contents. */
@@ -48,7 +48,7 @@ export async function stage(entries: Entries<Stat>, site: Site, job: Job): Promi
   const outward = retarget(copied.values(), selection, site, source.path, `${packPrefix}-rewritten/0`);
   const stale = await copyRepositories(selection, job.repositories, site, job.trust);
   const notes = leftOutNote(selection.ignored, [...selection.skipped, ...skipped]);
-  if (outward.length > 0) notes.push(`tracked links still point into the source: ${someOf(outward.map(toText))}`);
+  if (outward.length > 0) notes.push(t`tracked links still point into the source: ${someOf(outward.map(toText))}`);
   return { copied, stale, notes };
 }
 

@@ -1,4 +1,4 @@
-import { count, someOf } from "@paddock/cli";
+import { someOf, t } from "@paddock/cli";
 import { type BytePath, type Folder, toText } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
 import type { Books } from "./arrival.ts";
@@ -47,22 +47,27 @@ export async function workIn(fork: Fork): Promise<Work> {
 
 /** One phrase for each kind of work there is. None means that the source lacks nothing. */
 export function describeWork(work: Work): string[] {
-  const { changes, commits, stashes, branches } = work;
-  const named = (paths: BytePath[], one: string, many?: string) =>
-    paths.length > 0 && `${count(paths.length, one, many)} (${someOf(paths.map(toText), 3)})`;
+  const counted = (number: number, one: string, many: (number: number) => string) =>
+    number > 0 && (number === 1 ? one : many(number));
+  const named = (names: string[], one: string, many: (number: number) => string) =>
+    names.length > 0 && `${counted(names.length, one, many)} (${someOf(names, 3)})`;
+  const paths = (list: BytePath[], one: string, many: (number: number) => string) => named(list.map(toText), one, many);
   return [
-    changes.length > 0 && `${count(changes.length, "file")} not applied`,
-    commits > 0 && count(commits, "commit"),
-    stashes > 0 && count(stashes, "stash", "stashes"),
-    branches.length > 0 &&
-      `${count(branches.length, "new branch or tag", "new branches or tags")} (${someOf(branches, 3)})`,
-    work.workTrees > 0 && count(work.workTrees, "linked work tree"),
-    named(work.staged, "file staged only", "files staged only"),
-    named(work.ignored, "new ignored file"),
-    named(work.withheld, "path that no patch carries", "paths that no patch carries"),
-    named(work.reverted, "file applied and since undone", "files applied and since undone"),
-    named(work.overwritten, "file applied and since overwritten", "files applied and since overwritten"),
-    named([...work.unreadable, ...work.damaged], "unreadable path"),
-    work.sourceIsGone && "the files of a source that is gone or replaced",
+    counted(work.changes.length, t`1 file not applied`, (n) => t`${n} files not applied`),
+    counted(work.commits, t`1 commit`, (n) => t`${n} commits`),
+    counted(work.stashes, t`1 stash`, (n) => t`${n} stashes`),
+    named(work.branches, t`1 new branch or tag`, (n) => t`${n} new branches or tags`),
+    counted(work.workTrees, t`1 linked work tree`, (n) => t`${n} linked work trees`),
+    paths(work.staged, t`1 file staged only`, (n) => t`${n} files staged only`),
+    paths(work.ignored, t`1 new ignored file`, (n) => t`${n} new ignored files`),
+    paths(work.withheld, t`1 path that no patch carries`, (n) => t`${n} paths that no patch carries`),
+    paths(work.reverted, t`1 file applied and since undone`, (n) => t`${n} files applied and since undone`),
+    paths(
+      work.overwritten,
+      t`1 file applied and since overwritten`,
+      (n) => t`${n} files applied and since overwritten`,
+    ),
+    paths([...work.unreadable, ...work.damaged], t`1 unreadable path`, (n) => t`${n} unreadable paths`),
+    work.sourceIsGone && t`the files of a source that is gone or replaced`,
   ].filter((phrase) => phrase !== false);
 }

@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import type { BytePath } from "@paddock/sys";
 
 /** One line of git's configuration, one character to a byte. */
@@ -56,7 +56,7 @@ export function parseConfig(file: Buffer, name: string): Setting[] {
     const variable = take(NAME);
     const value = variable?.[2] ? readValue(text, at) : ([null, at] as const);
     if (!variable || !value) {
-      throw new Failure(name, `line ${text.slice(0, at).split("\n").length} is not git configuration`, "correct it");
+      throw new Failure(name, t`line ${text.slice(0, at).split("\n").length} is not git configuration`, t`correct it`);
     }
     settings.push({ key: section + variable[1]?.toLowerCase(), value: value[0] });
     at = value[1];

@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { type BytePath, type Folder, readFile, type Stat } from "@paddock/sys";
 
 /** Git's index, as gitformat-index(5) describes it. */
@@ -69,7 +69,11 @@ export function readIndex(gitDir: Folder, hash: Index["hash"]): Index | undefine
     };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new Failure(gitDir.nameOf("index"), "is damaged", "remove it and run `git reset`, which writes a new one");
+    throw new Failure(
+      gitDir.nameOf("index"),
+      t`is damaged`,
+      t`remove it and run \`git reset\`, which writes a new one`,
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { type BytePath, Folder, isFile, isFolder, MISSING, makeFolders, parentPath, unless } from "@paddock/sys";
 import { copyTree, refuseUnreadable, type Tree, walk } from "@paddock/tree";
 import { readSmallFile, realPath } from "./repository.ts";
@@ -52,7 +52,7 @@ export async function shareObjects(from: string, to: string, held: Set<BytePath>
     for (const { path } of skipped) held.delete(path);
     if (skipped.length === 0) return [...files.keys()];
   }
-  throw new Failure(from, "keeps changing", "try again when `git gc` has finished");
+  throw new Failure(from, t`keeps changing`, t`try again when \`git gc\` has finished`);
 }
 
 /** For a short look at a folder of objects that a sandbox can write: nothing is reached by its path. */

@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { hasCode } from "@paddock/sys";
 
 export interface GitOptions {
@@ -36,7 +36,7 @@ export function gitIn(gitDir: string, extraEnv: Record<string, string> = {}): Gi
       stdio: ["pipe", output ?? "pipe", "pipe"],
       maxBuffer: 2 ** 28,
     });
-    if (hasCode(result.error, "ENOENT")) throw new Failure("git", "is not installed", "install it, then try again");
+    if (hasCode(result.error, "ENOENT")) throw new Failure("git", t`is not installed`, t`install it, then try again`);
     if (result.status === 0 || accept.includes(result.status ?? -1)) return result.stdout?.toString("latin1") ?? "";
     throw new GitFailure(
       `git ${args[0]}`,

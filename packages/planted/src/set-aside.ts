@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import {
   type BytePath,
   childPath,
@@ -106,8 +106,9 @@ export function accept(statePath: string, name: string): { root: string; paths: 
     Folder.with(path, (shelf) => readState<{ root: string; rows: Item[] }>(shelf, LIST, FORMAT)),
   );
   if (!list)
-    throw new Failure(name, "nothing is set aside under this name", `see what is: ls ${join(statePath, SHELVES)}`);
-  if (!existsSync(list.root)) throw new Failure(list.root, "is gone", `take what you want by hand, from ${path}/files`);
+    throw new Failure(name, t`nothing is set aside under this name`, t`see what is: ls ${join(statePath, SHELVES)}`);
+  if (!existsSync(list.root))
+    throw new Failure(list.root, t`is gone`, t`take what you want by hand, from ${path}/files`);
   Folder.with(list.root, (root) => {
     const paths = new Set(list.rows.map((item) => item.path));
     const holdsOnlyItems = (from: BytePath) =>
@@ -118,8 +119,8 @@ export function accept(statePath: string, name: string): { root: string; paths: 
     };
     const changed = list.rows.find((item) => !isAsLeft(item));
     if (changed) {
-      const step = `take what you want of it by hand, from ${path}/files/${toText(changed.path)}`;
-      throw new Failure(root.nameOf(changed.path), "has changed since the run", step);
+      const step = t`take what you want of it by hand, from ${path}/files/${toText(changed.path)}`;
+      throw new Failure(root.nameOf(changed.path), t`has changed since the run`, step);
     }
     Folder.with(path, (shelf) => {
       for (const item of list.rows.toReversed()) putBack(shelf, root, item);

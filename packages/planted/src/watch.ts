@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { Failure, toFailure } from "@paddock/cli";
+import { Failure, t, toFailure } from "@paddock/cli";
 import {
   type BytePath,
   Folder,
@@ -56,7 +56,7 @@ function readRecord(state: Folder, name: BytePath): RunRecord | undefined {
     throw new Failure(
       subject,
       problem,
-      nextStep ?? "look at that project's git hooks and settings, then remove this file",
+      nextStep ?? t`look at that project's git hooks and settings, then remove this file`,
     );
   }
 }
@@ -105,7 +105,7 @@ export function watch(target: Target, scan: Scan, options: WatchOptions): () => 
   const [deep] = scan.tooDeep;
   if (deep) {
     const top = `${target.path}/${toText(deep.slice(0, deep.indexOf("/")))}`;
-    throw new Failure(top, `holds folders nested more than ${MAX_DEPTH} deep`, "remove them or move them up");
+    throw new Failure(top, t`holds folders nested more than ${MAX_DEPTH} deep`, t`remove them or move them up`);
   }
   const name = recordOf(target.path);
   let hasSettings = true;

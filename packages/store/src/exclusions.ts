@@ -1,3 +1,4 @@
+import { t } from "@paddock/cli";
 import { type BytePath, childPath, type Folder, isFile, lastName, parentPath, toBytePath, toText } from "@paddock/sys";
 import { compilePatterns, type Patterns, readPatternLines } from "@paddock/tree";
 
@@ -31,7 +32,11 @@ export interface Exclusions {
 
 /** Why a pattern cannot be used, if so. */
 export const problemWithPattern = (pattern: string): string | undefined =>
-  pattern.length > 1024 ? "is longer than 1024 bytes" : TOO_MANY_STARS.test(pattern) ? "has too many stars" : undefined;
+  pattern.length > 1024
+    ? t`is longer than 1024 bytes`
+    : TOO_MANY_STARS.test(pattern)
+      ? t`has too many stars`
+      : undefined;
 
 function reach(pattern: string): (folder: BytePath) => boolean {
   const parts = pattern.replace(/\/$/, "").split("/");
@@ -83,14 +88,14 @@ export function exclusionsOf(root: Folder, patterns: readonly string[]): Exclusi
     const refuse = (problem: string) => void unused.push({ path, problem });
     const stat = root.stat(path);
     if (!stat) return [];
-    if (!isFile(stat)) return refuse("is not a regular file") ?? [];
-    if (stat.size > MAX_RULES_BYTES) return refuse("is larger than 256 KiB") ?? [];
+    if (!isFile(stat)) return refuse(t`is not a regular file`) ?? [];
+    if (stat.size > MAX_RULES_BYTES) return refuse(t`is larger than 256 KiB`) ?? [];
     const lines = readPatternLines(root, path).flatMap((line) => line.split("\r"));
-    if (lines.some((line) => line.includes("\0"))) return refuse("is not UTF-8 text; it may be UTF-16") ?? [];
+    if (lines.some((line) => line.includes("\0"))) return refuse(t`is not UTF-8 text; it may be UTF-16`) ?? [];
     return lines.map(tidy).filter((line) => {
       if (line === "" || line.startsWith("#")) return false;
       const problem = problemWithPattern(line);
-      return problem ? refuse(`the line ${toText(line.slice(0, 60))} ${problem}`) : true;
+      return problem ? refuse(t`the line ${toText(line.slice(0, 60))} ${problem}`) : true;
     });
   }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { isWithin, resolveLinks } from "@paddock/sys";
 import type { Place } from "./store.ts";
 import { sourcesOf } from "./store-file.ts";
@@ -19,7 +19,7 @@ export const absolutePath = (here: string, path: string): string =>
   resolveLinks(isAbsolute(path) ? path : `${here}/${path}`).path;
 
 function storeBeside(source: string): string {
-  if (source === "/") throw new Failure("/", "has nothing beside it to hold a store", "name one with --to");
+  if (source === "/") throw new Failure("/", t`has nothing beside it to hold a store`, t`name one with --to`);
   return resolveLinks(join(dirname(source), `backups-${basename(source)}`)).path;
 }
 

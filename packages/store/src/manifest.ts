@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { type BytePath, hasCode, readFile, withFd, writeAll } from "@paddock/sys";
 import { inWalkOrder, writeState } from "@paddock/tree";
 import { about } from "./catalog.ts";
@@ -132,7 +132,7 @@ export class Manifest {
   }
 
   private damaged(file: string): DamagedManifest {
-    return new DamagedManifest(this.store.pathOf(about(this.name ?? "", file)), "is damaged or missing");
+    return new DamagedManifest(this.store.pathOf(about(this.name ?? "", file)), t`is damaged or missing`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { count, Failure, type Notice } from "@paddock/cli";
+import { Failure, type Notice, t } from "@paddock/cli";
 import { roundNotices } from "./notices.ts";
 import { repeatSnapshots } from "./repeat.ts";
 import type { Settings } from "./settings.ts";
@@ -30,8 +30,9 @@ export async function snapshotsDuring<T>(place: Place, settings: Partial<Setting
   await rounds;
   function notices(last: Taken | Failure | undefined): Notice[] {
     if (last) hold(last);
-    const failed: Notice[] = failures > 0 ? [[`${count(failures, "round")} failed while the command ran`]] : [];
-    return [...failed, ...held.values()];
+    const failed =
+      failures === 1 ? t`1 round failed while the command ran` : t`${failures} rounds failed while the command ran`;
+    return failures > 0 ? [[failed], ...held.values()] : [...held.values()];
   }
   return { result, notices };
 }

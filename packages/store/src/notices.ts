@@ -1,4 +1,4 @@
-import { count, Failure, formatSize, type Notice, shellWord, someOf, toFailure } from "@paddock/cli";
+import { Failure, formatSize, type Notice, shellWord, someOf, t, toFailure } from "@paddock/cli";
 import { type BytePath, toText, unless } from "@paddock/sys";
 import type { Journal } from "./journal.ts";
 import { isDefaultStore } from "./locate.ts";
@@ -9,7 +9,13 @@ import { WIPE_KEPT_DAYS } from "./wipes.ts";
 
 const MOST_NAMED = 20;
 
-export const WAITING = "waiting for another snapshot command to finish with the store";
+const REASONS: Record<string, string> = {
+  unreadable: t`unreadable`,
+  "too deep": t`too deep`,
+  "name refused": t`name refused`,
+};
+
+export const WAITING = t`waiting for another snapshot command to finish with the store`;
 
 export function failureNotice(error: unknown): Notice {
   const { message, nextStep } = toFailure(error);
@@ -18,7 +24,7 @@ export function failureNotice(error: unknown): Notice {
 
 /** One to a line, up to a screenful. */
 export const named = (lines: string[]): string[] =>
-  lines.length > MOST_NAMED + 1 ? [...lines.slice(0, MOST_NAMED), `and ${lines.length - MOST_NAMED} more`] : lines;
+  lines.length > MOST_NAMED + 1 ? [...lines.slice(0, MOST_NAMED), t`and ${lines.length - MOST_NAMED} more`] : lines;
 
 /** A command that works on `place` when it is pasted here. */
 export function commandFor(place: Place, ...words: string[]): string {
@@ -34,13 +40,17 @@ export const wordsFor = (paths: BytePath[]): string[] => paths.map((path) => toT
 export function interruptedNotices(place: Place, journal: Journal | undefined): Notice[] {
   if (!journal) return [];
   const paths = wordsFor(journal.paths);
-  return [["a restore was interrupted", `finish it with ${commandFor(place, "restore", journal.snapshot, ...paths)}`]];
+  return [
+    [t`a restore was interrupted`, t`finish it with ${commandFor(place, "restore", journal.snapshot, ...paths)}`],
+  ];
 }
 
 export function prunedNotices({ excess, stuck }: Pruned): Notice[] {
-  const notices = stuck.map((message): Notice => [`cannot delete ${message}`]);
+  const notices = stuck.map((message): Notice => [t`cannot delete ${message}`]);
   if (excess > 0) {
-    notices.push([`the store takes ${formatSize(excess)} more than --max-size, which what must be kept exceeds alone`]);
+    notices.push([
+      t`the store takes ${formatSize(excess)} more than --max-size, which what must be kept exceeds alone`,
+    ]);
   }
   return notices;
 }
@@ -51,22 +61,24 @@ export const unsavedIn = ({ missed }: Taken) => missed.filter(({ reason }) => re
 /** All that the user should know of a round, apart from its path. */
 export function takenNotices(place: Place, taken: Taken): Notice[] {
   const { wipe, unsteady, mended, damagedManifest } = taken;
-  const notices: Notice[] = taken.unusedRules.map(({ path, problem }) => [`${toText(path)}: ${problem}; not used`]);
+  const notices: Notice[] = taken.unusedRules.map(({ path, problem }) => [t`${toText(path)}: ${problem}; not used`]);
   const some = (paths: BytePath[]) => someOf(paths.map(toText));
   const special = taken.missed.filter(({ reason }) => reason === "special").map(({ path }) => path);
-  const unsaved = unsavedIn(taken).map(({ path, reason }) => `${toText(path)}: ${reason}`);
-  const verify = `${commandFor(place, "verify")} names the damage in older snapshots`;
-  if (taken.isNew && special.length > 0) notices.push([`left out sockets, FIFOs and devices: ${some(special)}`]);
-  if (unsteady.length > 0) notices.push([`kept changing, and saved as last read: ${some(unsteady)}`]);
-  if (mended.length > 0) notices.push([`damaged in the snapshot before, and copied again: ${some(mended)}`, verify]);
-  if (damagedManifest) notices.push([`${damagedManifest} is damaged, so everything was copied again`, verify]);
-  if (unsaved.length > 0) notices.push([`${count(unsaved.length, "path")} could not be saved:`, ...named(unsaved)]);
+  const unsaved = unsavedIn(taken).map(({ path, reason }) => `${toText(path)}: ${REASONS[reason] ?? reason}`);
+  const verify = t`${commandFor(place, "verify")} names the damage in older snapshots`;
+  if (taken.isNew && special.length > 0) notices.push([t`left out sockets, FIFOs and devices: ${some(special)}`]);
+  if (unsteady.length > 0) notices.push([t`kept changing, and saved as last read: ${some(unsteady)}`]);
+  if (mended.length > 0) notices.push([t`damaged in the snapshot before, and copied again: ${some(mended)}`, verify]);
+  if (damagedManifest) notices.push([t`${damagedManifest} is damaged, so everything was copied again`, verify]);
+  if (unsaved.length === 1) notices.push([t`1 path could not be saved:`, ...unsaved]);
+  if (unsaved.length > 1) notices.push([t`${unsaved.length} paths could not be saved:`, ...named(unsaved)]);
   if (wipe) {
-    const loss = wipe.lost > 0 ? `${wipe.lost} of ${count(wipe.of, "file")}` : "the repository or all files";
+    const share = wipe.of === 1 ? t`${wipe.lost} of 1 file` : t`${wipe.lost} of ${wipe.of} files`;
+    const loss = wipe.lost > 0 ? share : t`the repository or all files`;
     notices.push([
-      `mass deletion: ${loss} gone, emptied or newly excluded`,
-      `${wipe.before}, the last snapshot before it, is kept for ${WIPE_KEPT_DAYS} days`,
-      `go back with ${commandFor(place, "restore", wipe.when)}`,
+      t`mass deletion: ${loss} gone, emptied or newly excluded`,
+      t`${wipe.before}, the last snapshot before it, is kept for ${WIPE_KEPT_DAYS} days`,
+      t`go back with ${commandFor(place, "restore", wipe.when)}`,
     ]);
   }
   return [...notices, ...prunedNotices(taken.pruned), ...interruptedNotices(place, taken.interrupted)];
@@ -81,9 +93,9 @@ export function loopNotices(place: Place): (outcome: Taken | Failure) => Notice[
   return (outcome) => {
     const notices = roundNotices(place, outcome);
     const hasFailed = outcome instanceof Failure;
-    if (hasFailed) notices[0]?.push("no snapshot was taken; the loop goes on");
+    if (hasFailed) notices[0]?.push(t`no snapshot was taken; the loop goes on`);
     const news = notices.filter((lines) => hasFailed || !said.has(`${lines}`));
-    if (wasFailing && !hasFailed) news.unshift(["snapshots work again"]);
+    if (wasFailing && !hasFailed) news.unshift([t`snapshots work again`]);
     [said, wasFailing] = [new Set(notices.map(String)), hasFailed];
     return news;
   };

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Failure, toFailure } from "@paddock/cli";
+import { Failure, t, toFailure } from "@paddock/cli";
 import type { Settings } from "./settings.ts";
 import type { Place } from "./store.ts";
 import type { Taken, Watchers } from "./take.ts";
@@ -65,7 +65,9 @@ async function runRound(
   }
   return new Promise((resolve) =>
     child.on("close", (code, killer) =>
-      resolve(outcome ?? new Failure(place.source, `taking a snapshot ended with ${killer ?? `status ${code}`}`)),
+      resolve(
+        outcome ?? new Failure(place.source, t`taking a snapshot ended with ${killer ?? t`status ${String(code)}`}`),
+      ),
     ),
   );
 }

@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { type BytePath, childPath, type Folder, isFile, isFolder, isLink, type Stat } from "@paddock/sys";
 import { inWalkOrder, MAX_DEPTH, reasonFor, type Skipped } from "@paddock/tree";
 import { type Exclusions, exclusionsOf, RULES_FILE } from "./exclusions.ts";
@@ -107,7 +107,7 @@ export function scanSource(root: Folder, last: Sighting, exclude: readonly strin
     last.vouchesForAny &&
     JSON.stringify(exclude) === JSON.stringify(last.exclude) &&
     !moved.some((index) => known[index]?.endsWith(RULES_FILE));
-  if (!visit("", 0, sameRules)) throw new Failure(root.path, "was removed while it was being read");
+  if (!visit("", 0, sameRules)) throw new Failure(root.path, t`was removed while it was being read`);
   scan.isNews ||= !sameRules || scan.gone.length > 0;
   return scan;
 }

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { Folder, MISSING, unless } from "@paddock/sys";
 import { readState } from "@paddock/tree";
 import { areSettings, type Settings } from "./settings.ts";
@@ -15,7 +15,7 @@ export interface StoreFile extends Settings {
 }
 
 export function readStoreFile(root: Folder): StoreFile | undefined {
-  const mend = "mend it, or remove it and give the settings again; the snapshots do not depend on it";
+  const mend = t`mend it, or remove it and give the settings again; the snapshots do not depend on it`;
   try {
     const file = readState<StoreFile>(root, STORE_FILE, FORMAT);
     if (!file || (areSettings(file) && [file.source, file.sourceFromHere].every((way) => typeof way === "string"))) {
@@ -24,7 +24,7 @@ export function readStoreFile(root: Folder): StoreFile | undefined {
   } catch (error) {
     if (!(error instanceof Failure) || error.nextStep) throw error;
   }
-  throw new Failure(root.nameOf(STORE_FILE), "is damaged", mend);
+  throw new Failure(root.nameOf(STORE_FILE), t`is damaged`, mend);
 }
 
 export const sourcesIn = (file: StoreFile | undefined, store: string): string[] =>

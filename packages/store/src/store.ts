@@ -1,6 +1,6 @@
 import { constants, fsyncSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { Failure, shellWord, toFailure } from "@paddock/cli";
+import { Failure, shellWord, t, toFailure } from "@paddock/cli";
 import {
   checked,
   closeFd,
@@ -43,7 +43,7 @@ export function tryReadState<State>(folder: Folder, name: string): State | undef
 /** Opens the source, unless it is gone. */
 export function openSource({ source }: Place): Folder | undefined {
   const real = unless(["ENOENT"], () => realpathSync.native(source));
-  if (real !== undefined && real !== source) throw new Failure(source, `has become a link to ${real}`);
+  if (real !== undefined && real !== source) throw new Failure(source, t`has become a link to ${real}`);
   return real === undefined ? undefined : Folder.open(source);
 }
 
@@ -51,7 +51,7 @@ function makeStore(path: string): void {
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
   } catch (error) {
-    throw new Failure(path, toFailure(error).problem, "the store cannot be made there; name another place with --to");
+    throw new Failure(path, toFailure(error).problem, t`the store cannot be made there; name another place with --to`);
   }
 }
 
@@ -73,13 +73,13 @@ export class Store implements Place {
   /** Runs `use` on the open store, then closes it. */
   static async with<T>(place: Place, use: (store: Store) => T | Promise<T>, { create = false } = {}): Promise<T> {
     if (isWithin(place.source, place.store)) {
-      throw new Failure(place.store, "a store cannot be its own source or hold it", "name another folder with --to");
+      throw new Failure(place.store, t`a store cannot be its own source or hold it`, t`name another folder with --to`);
     }
     if (create) makeStore(place.store);
     const root = unless(["ENOENT"], () => Folder.open(place.store));
     if (!root) {
-      const step = `take one with \`snapshot ${shellWord(place.source)}\`, or name the store with --to`;
-      throw new Failure(place.source, `has no snapshots in ${place.store}`, step);
+      const step = t`take one with \`snapshot ${shellWord(place.source)}\`, or name the store with --to`;
+      throw new Failure(place.source, t`has no snapshots in ${place.store}`, step);
     }
     try {
       const store = new Store(place, root);
@@ -94,9 +94,9 @@ export class Store implements Place {
     this.file = readStoreFile(this.root);
     if (!this.file) return;
     if (!sourcesIn(this.file, this.store).includes(this.source)) {
-      const moved = `if ${basename(this.source)} is that folder, moved, set "source" in ${this.pathOf(STORE_FILE)}`;
-      const problem = `holds the snapshots of ${this.file.source}, not of ${this.source}`;
-      throw new Failure(this.store, problem, `name another store with --to\n${moved}`);
+      const moved = t`if ${basename(this.source)} is that folder, moved, set "source" in ${this.pathOf(STORE_FILE)}`;
+      const problem = t`holds the snapshots of ${this.file.source}, not of ${this.source}`;
+      throw new Failure(this.store, problem, t`name another store with --to\n${moved}`);
     }
     const { keep, method, maxSize, exclude } = this.file;
     this.settings = { keep, method, maxSize, exclude };
@@ -140,7 +140,11 @@ export class Store implements Place {
   private openLock(): number {
     const { root } = this;
     if (!this.isOwn()) {
-      throw new Failure(this.store, "belongs to another user", "run snapshot as that user, or name another with --to");
+      throw new Failure(
+        this.store,
+        t`belongs to another user`,
+        t`run snapshot as that user, or name another with --to`,
+      );
     }
     const name = `${HIDDEN}/${LOCK_FILE}`;
     if (!root.stat(name)) {
@@ -156,7 +160,7 @@ export class Store implements Place {
   /** Adopts `changes` at once, and saves them if they are news. Call it under the lock. */
   configure(changes: Partial<Settings>): void {
     const settings = { ...this.settings, ...changes };
-    if (!areSettings(settings)) throw new Failure(this.store, `${JSON.stringify(changes)} are not valid settings`);
+    if (!areSettings(settings)) throw new Failure(this.store, t`${JSON.stringify(changes)} are not valid settings`);
     this.settings = settings;
     const file = { source: this.source, sourceFromHere: relative(this.store, this.source), ...settings };
     if (JSON.stringify({ format: FORMAT, ...file }) === JSON.stringify(this.file)) return;

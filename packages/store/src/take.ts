@@ -1,4 +1,4 @@
-import { Failure, type Progress, shellWord } from "@paddock/cli";
+import { Failure, type Progress, shellWord, t } from "@paddock/cli";
 import { type Folder, unless } from "@paddock/sys";
 import { type Added, addSnapshot } from "./add.ts";
 import { type Journal, readJournal } from "./journal.ts";
@@ -23,10 +23,10 @@ export interface Taken extends Added {
 function requireSource(place: Place): Folder {
   const source = openSource(place);
   if (source) return source;
-  if (!sourcesOf(place.store).includes(place.source)) throw new Failure(place.source, "no such folder");
+  if (!sourcesOf(place.store).includes(place.source)) throw new Failure(place.source, t`no such folder`);
   const to = isDefaultStore(place) ? "" : ` --to ${shellWord(place.store)}`;
-  const step = `bring it back with \`snapshot restore before-wipe -C ${shellWord(place.source)}${to}\``;
-  throw new Failure(place.source, "is gone", step);
+  const step = t`bring it back with \`snapshot restore before-wipe -C ${shellWord(place.source)}${to}\``;
+  throw new Failure(place.source, t`is gone`, step);
 }
 
 /** Fails where no round could ever work: the source is missing, or the store cannot be made or is another's. */

@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { type BytePath, type Folder, readFile, replaceFile, writeAll } from "@paddock/sys";
 
 const ROWS_AT_ONCE = 500;
@@ -31,7 +31,7 @@ export function readState<State>(folder: Folder, name: BytePath, format: number)
     // Reported below, with what is valid JSON but not ours.
   }
   if (state?.format === format) return state as State;
-  if (typeof state?.format !== "number") throw new Failure(folder.nameOf(name), "is damaged");
-  const problem = `has format ${state.format}, and this version reads format ${format}`;
-  throw new Failure(folder.nameOf(name), problem, "use the version of Paddock that wrote it, or a later one");
+  if (typeof state?.format !== "number") throw new Failure(folder.nameOf(name), t`is damaged`);
+  const problem = t`has format ${state.format}, and this version reads format ${format}`;
+  throw new Failure(folder.nameOf(name), problem, t`use the version of Paddock that wrote it, or a later one`);
 }

@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import { type BytePath, closeFd, type Folder, isLink, readAt } from "@paddock/sys";
 
 export const CHUNK = 2 ** 20;
@@ -37,7 +37,7 @@ export function* readChunks(fd: number, size: number, offset: number, name: () =
   for (let at = 0; at < size; at += CHUNK) {
     const length = Math.min(CHUNK, size - at);
     const chunk = readAt(fd, Buffer.allocUnsafe(length), offset + at);
-    if (chunk.length < length) throw new Failure(name(), "ends sooner than it did", "try again");
+    if (chunk.length < length) throw new Failure(name(), t`ends sooner than it did`, t`try again`);
     yield chunk;
   }
 }

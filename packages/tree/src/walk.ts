@@ -1,4 +1,4 @@
-import { Failure } from "@paddock/cli";
+import { Failure, t } from "@paddock/cli";
 import {
   type BytePath,
   childPath,
@@ -63,7 +63,7 @@ export function walk(root: Folder, options: WalkOptions = {}): { tree: Tree; ski
     if (!names) return;
     if (depth >= MAX_DEPTH) {
       const top = root.nameOf(path.slice(0, path.indexOf("/")));
-      throw new Failure(top, `holds folders nested more than ${MAX_DEPTH} deep`, "remove them or move them up");
+      throw new Failure(top, t`holds folders nested more than ${MAX_DEPTH} deep`, t`remove them or move them up`);
     }
     for (const name of names) visit(childPath(path, name), depth + 1);
   }
@@ -75,7 +75,7 @@ export function walk(root: Folder, options: WalkOptions = {}): { tree: Tree; ski
 /** For a job that is of no use unless it is whole. */
 export function refuseUnreadable(root: string, skipped: readonly Skipped[]): void {
   const unreadable = skipped.find(({ reason }) => reason === "unreadable");
-  if (unreadable) throw new Failure(`${root}/${toText(unreadable.path)}`, "permission denied");
+  if (unreadable) throw new Failure(`${root}/${toText(unreadable.path)}`, t`permission denied`);
 }
 
 const SLASH = 47;

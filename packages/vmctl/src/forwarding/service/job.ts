@@ -27,7 +27,7 @@ export interface Manager {
 }
 
 // Where programs, settings and machines are found. Nothing else is kept, since anything else may be a secret.
-const KEPT = /^(PATH|LANG|XDG_(CACHE|CONFIG|DATA|STATE)_HOME|CONTAINERS_\w*CONF)$/;
+const KEPT = /^(PATH|(VMCTL_)?LANG|XDG_(CACHE|CONFIG|DATA|STATE)_HOME|CONTAINERS_\w*CONF)$/;
 
 export function jobFor(word: "forward" | "prune", configPath: string): Job {
   const isUsual = configPath === userPath("CONFIG", "vmctl", "config.yaml");
