@@ -2,6 +2,13 @@ import * as clack from "@clack/prompts";
 import { printable, showStatus, t } from "@paddock/cli";
 import type { Choice, TextQuestion } from "./questions.ts";
 
+// The library has no setting for the words of its footers.
+for (const hints of [clack.SELECT_INSTRUCTIONS, clack.MULTISELECT_INSTRUCTIONS]) {
+  for (const [at, hint] of hints.entries()) {
+    hints[at] = hint.replace("to navigate", t`to navigate`).replace("select", t`select`).replace("confirm", t`confirm`);
+  }
+}
+
 /** Standard output is for the result. */
 function onScreen(message: string) {
   showStatus("");
