@@ -1,8 +1,7 @@
-import { accessSync, constants as modes } from "node:fs";
 import { constants } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import { type Ending, Failure, runChild, t, toFailure } from "@paddock/cli";
-import { DENIED, MISSING, unless } from "@paddock/sys";
+import { isProgram } from "@paddock/sys";
 import type { Invocation } from "./driver.ts";
 import { traceEnd, traceStart } from "./trace.ts";
 
@@ -37,7 +36,7 @@ export function findProgram(name: string): string | undefined {
     .split(":")
     .filter(isAbsolute)
     .map((folder) => join(folder, name));
-  return paths.find((path) => unless([...MISSING, ...DENIED], () => accessSync(path, modes.X_OK) ?? true));
+  return paths.find(isProgram);
 }
 
 /** The failure for a program that did not succeed. */

@@ -9,4 +9,6 @@ export { type SecretDefinition, secretHosts } from "./secrets/binding.ts";
 export * from "./secrets/read.ts";
 export * from "./secrets/schema.ts";
 export { ownAddresses } from "./serve/own-addresses.ts";
+export * from "./serve/socks.ts";
+export { dismiss, inTime, splice } from "./serve/streams.ts";
 export { proxyVariables } from "./variables.ts";

@@ -2,7 +2,7 @@
 // it can do all that Chromium can, so nothing rests on a filter of the protocol.
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { report, speakAs } from "@paddock/cli";
-import { splice } from "@paddock/proxy/streams";
+import { splice } from "@paddock/proxy";
 import { chooseTier, runSandboxed } from "@paddock/sandbox";
 import { jailPolicy } from "./jail-policy.ts";
 

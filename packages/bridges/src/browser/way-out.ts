@@ -1,9 +1,7 @@
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
-import { createProxy, type Target } from "@paddock/proxy";
-import * as socks from "@paddock/proxy/socks";
-import { dismiss, inTime, splice, take } from "@paddock/proxy/streams";
+import { createProxy, dismiss, inTime, socksReply, socksRequest, splice, type Target } from "@paddock/proxy";
 import type { Session } from "../session.ts";
 import { tunnel } from "../tunnel.ts";
 
@@ -33,15 +31,11 @@ export async function openWayOut(session: Session): Promise<string> {
   }
 
   async function serve(client: Socket): Promise<void> {
-    await inTime(
-      client,
-      take(client, (bytes) => socks.endOfCounted(bytes, 1)),
-    );
-    client.write(Buffer.of(socks.VERSION, socks.METHOD.open));
-    const target = socks.targetOfMessage(await inTime(client, take(client, socks.lengthOfMessage)));
-    const server = target && (await dial(target).catch(() => undefined));
-    if (!server) return dismiss(client, socks.message(socks.REPLY.notAllowed));
-    client.write(socks.message(socks.REPLY.done));
+    const target = await inTime(client, socksRequest({ token: undefined }, client));
+    if (!target) return;
+    const server = await dial(target).catch(() => undefined);
+    if (!server) return dismiss(client, socksReply("notAllowed"));
+    client.write(socksReply("done"));
     splice(client, server);
   }
 

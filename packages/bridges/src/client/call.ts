@@ -19,8 +19,8 @@ function inheritedChannel(pid: number): string | undefined {
   }
 }
 
-/** A guest's end of the channel may appear only after its command has started. */
-async function reach(path: string, triesLeft = 50): Promise<Socket> {
+/** A guest's end of the channel may appear only after its command has started, and under emulation long after. */
+async function reach(path: string, triesLeft = 300): Promise<Socket> {
   const socket = connect(path);
   try {
     await once(socket, "connect");

@@ -7,12 +7,14 @@ import { dismiss, take } from "./streams.ts";
 
 const { METHOD, REPLY, endOfCounted } = socks;
 
+export const socksReply = (outcome: keyof typeof REPLY): Buffer => socks.message(REPLY[outcome]);
+
 function turnAway(client: Duplex, words: Buffer): undefined {
   dismiss(client, words);
 }
 
 /** Takes a SOCKS5 client up to its request, and gives that. A client that gets no further has been answered. */
-export async function socksRequest(context: Context, client: Duplex): Promise<Target | undefined> {
+export async function socksRequest(context: Pick<Context, "token">, client: Duplex): Promise<Target | undefined> {
   const greeting = await take(client, (bytes) => endOfCounted(bytes, 1));
   const offered = greeting.subarray(2, endOfCounted(greeting, 1));
   const method = context.token === undefined && offered.includes(METHOD.open) ? METHOD.open : METHOD.login;

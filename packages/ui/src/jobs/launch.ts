@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as after } from "node:timers/promises";
 import { listSessions, openProfile } from "@paddock/agents";
-import { exitOf, findProgram, startProgram } from "@paddock/bridges/programs";
+import { exitOf, findProgram, startProgram } from "@paddock/bridges";
 import { shellWord } from "@paddock/cli";
 import { namedForkPath } from "@paddock/forks";
 import { uniqueName } from "@paddock/sys";
