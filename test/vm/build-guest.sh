@@ -3,7 +3,7 @@
 # It must be root, if only in a user namespace. Its arguments are the suite and the mirror.
 set -eu
 packages=linux-image-cloud-amd64,tiny-initramfs,systemd-sysv,udev,openssh-server,sudo,cloud-init,cloud-guest-utils
-packages=$packages,e2fsprogs,fdisk,iproute2,procps,ca-certificates,git,tmux,curl,python3,proxychains4
+packages=$packages,e2fsprogs,fdisk,iproute2,procps,ca-certificates,git,tmux,ncurses-term,curl,python3,proxychains4
 
 mmdebstrap --quiet --mode=unshare --variant=apt --include="$packages" \
   --dpkgopt='force-unsafe-io' --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/man/*' \
