@@ -1,12 +1,11 @@
 import { once } from "node:events";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { connect } from "node:net";
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
 import { Store } from "../../packages/store/src/store.ts";
+import { hostProgram, until } from "../bridges/user.ts";
 import { test } from "../fixtures/world.ts";
 import { startUi, tokenOf } from "./server.ts";
-
-const until = (look) => vi.waitUntil(look, { timeout: 60_000 });
 
 test("a link works once, and a newer one shuts out whoever used it", async ({ project }) => {
   const { server, link, send, enter, newLink } = await startUi(project);
@@ -43,6 +42,19 @@ test("even with the secret, a request needs the page's Host and Origin, and a bo
   const { text, headers } = await send("/", "", {}, {}, "GET");
   expect(text).not.toContain("proj");
   expect(headers["content-security-policy"]).toMatch(/^default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+});
+
+test("a confined command reaches the port, and gets no data", async ({ project }) => {
+  const { origin, enter } = await startUi(project);
+  const ask = `fetch("${origin}/api/projects", { method: "POST", headers: { origin: "${origin}" }, body: "{}" })`;
+  const { stdout } = await project.run(
+    "confine",
+    "node",
+    "-e",
+    `${ask}.then((reply) => reply.text()).then(console.log)`,
+  );
+  expect(JSON.parse(stdout)).toEqual({ problem: ["This tab is not signed in."] });
+  expect(await (await enter()).call("projects")).toMatchObject([{ forks: [{ name: "proj.1" }] }]);
 });
 
 test("idle connections make way for the user", async ({ project }) => {
@@ -106,11 +118,9 @@ test("a restore that waits holds up nothing else, even for a project that is gon
 test("a launch runs the profile in the first terminal that opens, and names stay text", async ({ world }) => {
   const project = world.home.at("it's $(echo a); b");
   mkdirSync(project.path);
-  const program = (name: string, script: string) =>
-    writeFileSync(`${world.path}/bin/${name}`, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  program("broken-terminal", "exit 1");
-  program("xdg-terminal-exec", 'exec "$@"');
-  program("claude", "echo ran >ran.txt");
+  hostProgram(world, "broken-terminal", "exit 1");
+  hostProgram(world, "xdg-terminal-exec", 'exec "$@"');
+  hostProgram(world, "claude", "echo ran >ran.txt");
   await project.run("confine", "--new-profile", "dev", "claude");
   const { call } = await (await startUi(project, { WAYLAND_DISPLAY: "none", TERMINAL: "broken-terminal" })).enter();
   const [{ ticket }] = await call("projects");

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { makeWorld, test as withProject } from "../fixtures/world.ts";
 import { startBrowser } from "./browser.ts";
 import { startUi } from "./server.ts";
@@ -9,7 +9,6 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.mi
 const PATIENCE = 60_000;
 
 export const soon = (look: () => unknown) => expect.poll(look, { timeout: PATIENCE });
-export const until = <T>(look: () => T) => vi.waitUntil(look, { timeout: PATIENCE });
 
 export const test = withProject.extend({
   browser: [

@@ -1,11 +1,11 @@
-import { existsSync, writeFileSync } from "node:fs";
 import { describe, expect } from "vitest";
+import { notingBrowser } from "../bridges/user.ts";
 import { lacks } from "../fixtures/needs.ts";
 import { soon, test } from "./page.ts";
 
 const PROFILES = ".local/share/confine/profiles";
 
-describe.skipIf(lacks("chromium"))("the page", () => {
+describe.skipIf(lacks("chromium", "curl"))("the page", () => {
   test("admits one tab for each link, and says what to do while all is empty", async ({ project, open }) => {
     const { page, link, newLink, follow, sees, isAccessible } = await open(project);
     await sees("No forks yet");
@@ -132,17 +132,16 @@ describe.skipIf(lacks("chromium"))("the page", () => {
   });
 
   test("answers a run's question", async ({ world, project, open }) => {
-    const opened = `${world.path}/opened`;
-    writeFileSync(`${world.path}/bin/xdg-open`, `#!/bin/sh\necho "$1" >${opened}\n`, { mode: 0o755 });
+    const opened = notingBrowser(world);
     const { page, press, sees, isAccessible } = await open(project, "Approvals");
     const run = project.run("confine", "xdg-open", "https://site.invalid/page");
     await sees("https://site.invalid/page");
     await soon(() => page.title()).toBe("(1) Approvals · Paddock");
     await isAccessible();
-    expect(existsSync(opened)).toBe(false);
+    expect(opened()).toEqual([]);
     await press("Allow once");
     await run;
-    await soon(() => existsSync(opened)).toBe(true);
+    await soon(opened).toEqual(["https://site.invalid/page"]);
     await sees("Nothing is waiting");
   });
 

@@ -153,7 +153,7 @@ export interface Api {
   removeProfile: Call<{ name: string }, null>;
   profileFiles: Call<{ name: string }, ProfileFile[]>;
   readFile: Call<{ name: string; file: string }, { text: string; stamp: string }>;
-  saveFile: Call<{ name: string; file: string; text: string; stamp: string }, { stamp: string; notes: Note[] }>;
+  saveFile: Call<{ name: string; file: string; text: string; stamp: string }, { stamp: string }>;
   launch: Call<{ name: string; project: Ticket; fork: string }, { command: string; isOpened: boolean }>;
   sessions: Call<Nothing, Session[]>;
   health: Call<Nothing, Health>;

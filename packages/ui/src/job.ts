@@ -12,7 +12,7 @@ export interface Confine {
   /** The words that start it. */
   command: string[];
   /** Throws unless the text would do as the confine.yaml at that path. */
-  checkOptions(text: string, path: string): Promise<void>;
+  checkOptions(path: string, text: string): void;
   examine(): Promise<Health>;
 }
 

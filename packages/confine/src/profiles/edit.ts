@@ -11,9 +11,7 @@ import {
 } from "@paddock/agents";
 import { type ExitStatus, Failure, notice, report, runChild } from "@paddock/cli";
 import { OWN_FAILURE } from "../command.ts";
-import { readHost } from "../host.ts";
-import { usersConfig } from "../settings/configure.ts";
-import { readUsersFile } from "../settings/load.ts";
+import { checkOptions } from "./check-options.ts";
 
 /** By name, by last name or by kind. With none, the prompt, the settings and the options. */
 function chosenFiles(profile: Profile, wanted: string[]): ProfileFile[] {
@@ -37,11 +35,6 @@ function chosenFiles(profile: Profile, wanted: string[]): ProfileFile[] {
     );
   });
   return [...new Set(found)];
-}
-
-function checkOptions(path: string): void {
-  const host = readHost();
-  readUsersFile(path, host, existsSync(usersConfig()) ? [readUsersFile(usersConfig(), host, [])] : []);
 }
 
 /** Saves one edited copy. False, after saying why, where it cannot be. */

@@ -8,8 +8,8 @@ import { approvedPart, readProjectFile } from "./project.ts";
 import { readSettings } from "./read.ts";
 import { usersSchema } from "./schema.ts";
 
-export const readUsersFile = (path: string, host: Host, before: readonly Layer[]): Layer =>
-  presentPart(layerOf(parseYaml(readSettings(path), path, usersSchema), host, before[0]?.bridges), host);
+export const readUsersFile = (path: string, host: Host, before: readonly Layer[], text?: string): Layer =>
+  presentPart(layerOf(parseYaml(text ?? readSettings(path), path, usersSchema), host, before[0]?.bridges), host);
 
 export async function withConfigFiles({ request, users, project }: Configs, host: Host): Promise<Request> {
   const own = combine(request, users);

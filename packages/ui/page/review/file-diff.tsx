@@ -5,7 +5,8 @@ import type { FileChange, FileDiff, Ticket } from "../../src/api.ts";
 import { useCall } from "../hooks.ts";
 import { Awaited, Banner, Waiting } from "../parts/notes.tsx";
 import { visible } from "../parts/text.tsx";
-import { pagesOf, readPage } from "./hunks.ts";
+import { readPage } from "./hunks.ts";
+import { pagesOf } from "./pages.ts";
 
 const DIFF_TYPES = { added: "add", deleted: "delete", modified: "modify" } as const;
 const SIGNS = { insert: "+", delete: "−", normal: "" };

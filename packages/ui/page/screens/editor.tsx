@@ -26,7 +26,7 @@ export function Editor({ name, file, onSaved }: { name: string; file: ProfileFil
   const id = `${name}/${file.name}`;
   const stored = useCall("readFile", { name, file: file.name });
   const [draft, showDraft] = useState(drafts.get(id));
-  const [saved, setSaved] = useState<Draft & { notes: Note[] }>();
+  const [saved, setSaved] = useState<Draft>();
   const action = useAction();
   const base = saved ?? stored.data;
 
@@ -63,12 +63,12 @@ export function Editor({ name, file, onSaved }: { name: string; file: ProfileFil
         return (
           <div class="editor">
             <Notes tone="bad" notes={[action.problem]} />
-            <Notes tone="warn" notes={[hiddenIn(text), ...(saved?.notes ?? [])]} />
+            <Notes tone="warn" notes={[hiddenIn(text)]} />
             <textarea
               aria-label={`Text of ${file.name}`}
               spellcheck={false}
               placeholder={file.exists ? "This file is empty." : "This file is not there yet. Saving makes it."}
-              value={text}
+              value={text.replaceAll("\r\n", "\n")}
               onInput={(event) => setDraft({ text: event.currentTarget.value, stamp })}
               onKeyDown={saveOnShortcut}
             />

@@ -2,9 +2,9 @@ import {
   allAgents,
   copyProfile,
   createProfile,
-  isInUse,
   listPresets,
   listProfiles,
+  OPTIONS,
   openProfile,
   profileFiles,
   readProfileFile,
@@ -16,11 +16,6 @@ import { failureNotice } from "@paddock/store";
 import type { Note } from "../api.ts";
 import { job, text } from "../job.ts";
 import { stampOf } from "../tickets.ts";
-
-const IN_USE = [
-  "the profile is in use, so this change may be set aside when that run ends",
-  "`confine --accept` then puts it back",
-];
 
 export const profileJobs = [
   job("profiles", {}, () => {
@@ -51,21 +46,16 @@ export const profileJobs = [
     return { text: contents, stamp: stampOf(contents) };
   }),
 
-  job(
-    "saveFile",
-    { name: text, file: text, text, stamp: text },
-    async ({ name, file, text, stamp }, { checkOptions }) => {
-      const profile = openProfile(name);
-      const isOptions = profileFiles(profile).some((one) => one.name === file && one.kind === "options");
-      if (isOptions) await checkOptions(text, profile.options);
-      if (stampOf(readProfileFile(profile, file) ?? "") !== stamp)
-        throw new Failure(
-          file,
-          "was changed while you edited it, so it is not saved",
-          "copy your text, then press Revert",
-        );
-      writeProfileFile(profile, file, text);
-      return { stamp: stampOf(text), notes: !isOptions && isInUse(profile) ? [IN_USE] : [] };
-    },
-  ),
+  job("saveFile", { name: text, file: text, text, stamp: text }, ({ name, file, text, stamp }, { checkOptions }) => {
+    const profile = openProfile(name);
+    if (file === OPTIONS) checkOptions(profile.options, text);
+    if (stampOf(readProfileFile(profile, file) ?? "") !== stamp)
+      throw new Failure(
+        file,
+        "was changed while you edited it, so it is not saved",
+        "copy your text, then press Revert",
+      );
+    writeProfileFile(profile, file, text);
+    return { stamp: stampOf(text) };
+  }),
 ];
