@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { lacksContainers } from "../fixtures/container.ts";
 import { driverIn } from "../machines/remote.ts";
 import { useBox } from "../provision/box.ts";
+import { bridgeCases } from "./bridge-cases.ts";
 import { publishProbe, runCases } from "./run-cases.ts";
 
 describe.skipIf(lacksContainers())("run, in a container", { timeout: 300_000 }, () => {
@@ -18,6 +19,8 @@ describe.skipIf(lacksContainers())("run, in a container", { timeout: 300_000 }, 
     expect((await project.run("snapshot", "path", "latest")).stdout).toContain("backups-first");
     await project.run("vmctl", "umount");
   });
+
+  bridgeCases(box);
 
   describe("once it is installed", () =>
     runCases(
