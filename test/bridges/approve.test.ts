@@ -107,8 +107,12 @@ describe.skipIf(lacks("Xvfb", "zenity", "xdotool"))("zenity", () => {
 
   test("where the display is gone, the question waits for --approve", async ({ world, project }) => {
     const opened = notingBrowser(world);
-    const run = inPlace(project, "xdg-open http://a.test/ 2> said", { env: { DISPLAY: join(world.path, "none:0") } });
-    await until(() => project.has("said") && project.read("said").includes("approval: run"));
+    const run = inPlace(project, "xdg-open http://a.test/ 2>/dev/null", {
+      env: { DISPLAY: join(world.path, "none:0") },
+    });
+    let said = "";
+    run.stderr.on("data", (text) => (said += text));
+    await until(() => said.includes("approval: run"));
     await answering(world, ["yes"], run);
     expect(opened()).toHaveLength(1);
   });
