@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Output, Project, Restore, Ticket } from "../../src/api.ts";
+import type { Output, Project, Restore, Snapshot, Ticket } from "../../src/api.ts";
 import { goTo, type Loaded, useCall } from "../hooks.ts";
 import { Awaited, Banner, Empty, Heading, Notes } from "../parts/notes.tsx";
 import { Text } from "../parts/text.tsx";
@@ -14,6 +14,13 @@ const NoSnapshots = () => (
   </Empty>
 );
 
+/** Whether the user has restored since the last snapshot before a wipe, or has the files back some other way. */
+function isMended(intact: Snapshot, snapshots: Snapshot[]): boolean {
+  const later = snapshots.slice(snapshots.indexOf(intact) + 1);
+  const isAsLarge = ({ counts }: Snapshot) => counts && intact.counts && counts.files >= intact.counts.files;
+  return later.some((snapshot, at) => snapshot.beforeRestore || (at > 0 && isAsLarge(snapshot)));
+}
+
 function History({ project, stored }: { project: Project; stored: Project[] }) {
   const timeline = useCall("timeline", { project: project.ticket });
   const wipe = useCall("beforeWipe", { project: project.ticket });
@@ -25,7 +32,7 @@ function History({ project, stored }: { project: Project; stored: Project[] }) {
   const snapshots = timeline.data?.snapshots ?? [];
   const named = (name: string | null | undefined) => snapshots.find((one) => one.name === name);
   const intact = named(wipe.data);
-  const isUnmended = intact && !snapshots.some(({ time, beforeRestore }) => beforeRestore && time > intact.time);
+  const isUnmended = intact && !isMended(intact, snapshots);
   const current = named(opened) ?? (isUnmended ? intact : snapshots.at(-1));
   const isWayBack = current?.beforeWipe || current === intact;
   const askFor = (snapshot: string, keys: string[]) => ask({ project: project.ticket, snapshot, keys });

@@ -50,7 +50,7 @@ function describe(source: string, lastRuns: Map<string | null, Session>, { ticke
 }
 
 /** The project around the current folder, then those in the session log, the latest first. */
-export function listProjects(context: Context): (Project & { source: string })[] {
+function listProjects(context: Context): Project[] {
   const { here, state } = context;
   const sessions = listSessions(state);
   const lastRuns = new Map(sessions.map((session) => [session.fork, session]));
@@ -60,7 +60,7 @@ export function listProjects(context: Context): (Project & { source: string })[]
   const near = [here, attempt(() => placeToRead({ here }).source)];
   return [...new Set([own, ...near, ...logged])].flatMap((source) => {
     if (source === undefined) return [];
-    const project = { ...describe(source, lastRuns, context), source };
+    const project = describe(source, lastRuns, context);
     const isUsed = project.exists && (source === own || logged.has(source));
     return isUsed || project.hasStore || project.forks.length + project.problems.length > 0 ? [project] : [];
   });
