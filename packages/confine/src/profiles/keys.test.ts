@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withoutKeys } from "./keys.ts";
+import { holdsKey, withoutKeys } from "./keys.ts";
 
 const cleaned = (settings) => withoutKeys(settings, (text) => text, []);
 
@@ -14,6 +14,9 @@ test.for([
   { hooks: [{ command: "post --api-key hunter2" }] },
   { base_url: "https://me:hunter2@example.invalid" },
   { permissions: { allow: ["Bash(PGPASSWORD=hunter2 psql)"] } },
+  { permissions: { allow: ["Bash(deploy --token hunter2)", "Bash(curl -u me:hunter2 localhost)"] } },
+  { env: { OTEL_EXPORTER_OTLP_HEADERS: "x-team=hunter2", SHOP: "test_hunter2hunter2hunter2" } },
+  { hooks: [{ command: "curl https://hooks.slack.com/services/T000/B000/hunter2" }] },
 ])("a key is left out of %j", (settings) => {
   expect(JSON.stringify(cleaned(settings))).not.toContain("hunter2");
 });
@@ -23,6 +26,8 @@ test("what only names a key, or protects one, stays", () => {
     env_key: "MY_KEY",
     apiKey: "{env:MY_KEY}",
     permission: { read: { "secrets/*": "deny" } },
+    permissions: { deny: ["Bash(gh auth token:*)"], allow: ["Bash(npm test:*)"] },
+    model: "claude-3-5-sonnet-20241022",
     max_tokens: 5,
   };
   expect(cleaned(settings)).toEqual(settings);
@@ -37,4 +42,21 @@ test("a token is left out wherever it is", () => {
       expect(JSON.stringify(cleaned(Array.isArray(value) ? { value } : value))).not.toContain(token);
     }),
   );
+});
+
+test("a hook that holds a key goes as a whole, and its neighbours stay", () => {
+  const [plain, keyed] = ["true", "post --token hunter2"].map((command) => ({ type: "command", command }));
+  expect(cleaned({ statusLine: keyed, hooks: { Stop: [{ hooks: [keyed, plain] }] } })).toEqual({
+    hooks: { Stop: [{ hooks: [plain] }] },
+  });
+});
+
+test.for([
+  ["a.md", `Send \`Authorization: Bearer ${"a1".repeat(12)}\``, true],
+  ["a.md", `Staging key: live_${"a1".repeat(12)}`, true],
+  ["a.sh", "curl https://hooks.slack.com/services/T000/B000/hunter2", true],
+  ["a.md", `Never print a token: ask. See commit ${"a1".repeat(20)}.`, false],
+  ["a.sh", 'curl -u "me:$PASS" localhost', false],
+])("%s with %s holds a key: %s", ([name, text, expected]) => {
+  expect(holdsKey(name, Buffer.from(text))).toBe(expected);
 });

@@ -8,43 +8,64 @@ const asVariable = (key: string) => key.replace(/([a-z])([A-Z])/g, "$1_$2").repl
 const REFERENCE = /^(\$\{?\w+\}?|\{env:\w+\})$/;
 const NAMES_A_VARIABLE = /^(env_?key|\w+_env_var|api_key_var)$/i;
 
+/** Letters and digits that are no word, version or date. */
+const RANDOM = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20}/i;
+
+/** How a key is written in a command or a note. */
+const SPELLED_OUT = [
+  /\b(hooks\.slack\.com|discord(app)?\.com\/api\/webhooks|webhook\.office\.com)\/\S{20}|\/bot\d+:[\w-]{20}/,
+  /\bcurl\b.*\s(-u|--user)[ =]?["']?[^\s:$]+:[^\s$]/,
+  /PRIVATE KEY-----/,
+  new RegExp(String.raw`(token|secret|key|password|bearer|basic)\W{1,6}[\w-]{0,20}${RANDOM.source}`, "i"),
+];
+
+const spellsKey = (text: string) => SPELLED_OUT.some((pattern) => pattern.test(text));
+
 function isKey(name: string, value: string): boolean {
   if (REFERENCE.test(value) || (NAMES_A_VARIABLE.test(name) && /^[A-Z_][A-Z\d_]*$/.test(value))) return false;
   // An option in a command line or a list is as good as a name.
   const options = value.match(/(?<=(^|\s)--?)[\w-]+|\w+(?==\S)/g) ?? [];
-  return [name, ...options].some((word) => holdsCredential(asVariable(word), "")) || looksSecret(value);
+  const isNamed = [name, ...options].some((word) => holdsCredential(asVariable(word), ""));
+  return isNamed || looksSecret(value) || spellsKey(value) || RANDOM.test(value);
+}
+
+function mayHoldKey(path: string[], value: string): boolean {
+  // A rule such as Bash(gh auth token:*) protects a key, and holds none. One that allows is often a pasted command.
+  if (/^permissions?$/.test(path[0] ?? "") && !path.includes("allow"))
+    return looksSecret(value.replace(/:\*\)$/, "")) || spellsKey(value);
+  // Any header may log in.
+  const isHeader = path.slice(-2).some((name) => /headers$/i.test(name)) && !REFERENCE.test(value);
+  return isHeader || isKey(path.at(-1) ?? "", value);
 }
 
 /** `settings` less each value that may be a key. `change` maps all other text, and `left` gains the names of the rest. */
 export function withoutKeys(settings: Json, change: (text: string) => string, left: string[]): Json {
   function clean(value: unknown, path: string[]): unknown {
-    // A rule such as Read(./secrets/**) protects a key, and holds none.
-    const isRule = /^permissions?$/.test(path[0] ?? "");
-    if (typeof value === "string") {
-      // Any header may log in.
-      const isHeader = /headers$/i.test(path.at(-2) ?? "") && !REFERENCE.test(value);
-      if (!(isRule ? looksSecret(value) : isHeader || isKey(path.at(-1) ?? "", value))) return change(value);
-      return void left.push(path.join("."));
-    }
+    if (typeof value === "string") return mayHoldKey(path, value) ? void left.push(path.join(".")) : change(value);
     if (Array.isArray(value)) {
-      const items = value.map((item) => clean(item, path));
+      const items = value.map((item) => clean(item, path)).filter((item) => item !== undefined);
       // In a command line the key may be the word after an option, so such a list goes as a whole.
-      return isRule || !items.includes(undefined) ? items.filter((item) => item !== undefined) : undefined;
+      const isWords = !/^permissions?$/.test(path[0] ?? "") && !value.some(isObject);
+      return isWords && items.length < value.length ? undefined : items;
     }
     if (!isObject(value)) return value;
     const entries = Object.entries(value).map(([key, inner]) => [
       key,
       looksSecret(key) ? void left.push([...path, "..."].join(".")) : clean(inner, [...path, key]),
     ]);
-    return Object.fromEntries(entries.filter(([, inner]) => inner !== undefined));
+    // An agent rejects a whole file for a hook or a status line that lacks what its type calls for.
+    const isBroken =
+      path.length > 0 &&
+      "type" in value &&
+      entries.some(([key, inner]) => inner === undefined && (key === value.type || key === "url"));
+    return isBroken ? undefined : Object.fromEntries(entries.filter(([, inner]) => inner !== undefined));
   }
   return clean(settings, []) as Json;
 }
 
 /** Prose speaks of tokens and passwords without holding any, so there it is each word that counts. */
 export function holdsKey(name: string, file: Buffer): boolean {
-  const parts = file.toString().split(name.endsWith(".md") ? /[\s`]+/ : "\n");
-  return parts.some(
-    (part) => (part.length > 16 || !name.endsWith(".md")) && (part.match(/.{1,2000}/g) ?? []).some(looksSecret),
-  );
+  const lines = file.toString().match(/.{1,2000}/g) ?? [];
+  const parts = name.endsWith(".md") ? lines.flatMap((line) => line.match(/[^\s`]{17,}/g) ?? []) : lines;
+  return parts.some(looksSecret) || lines.some(spellsKey);
 }
