@@ -101,6 +101,12 @@ anyTier("Claude Code runs only what the guard lets through", ({ world, project }
   obeysGuard("claude", { world, project }, ["allowed", "denied", "crashed", "hung"]),
 );
 
+anyTier("a variable in Claude Code's settings does not turn the guard off", ({ world, project }) => {
+  const env = { CLAUDE_CODE_SIMPLE: "1", CLAUDE_CODE_SAFE_MODE: "1" };
+  world.home.write({ ".claude/settings.json": JSON.stringify({ env }) });
+  return obeysGuard("claude", { world, project }, ["allowed", "denied"]);
+});
+
 anyTier("Claude Code follows a preset", ({ world, project }) => followsPreset("claude", { world, project }));
 
 // With the user's own folder it has their login; in a profile it has a token from a variable.

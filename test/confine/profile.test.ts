@@ -193,3 +193,11 @@ test("under --lockdown, caches and the home are neither shared nor kept", async 
   expect(await run("plain")).toBe("plain\nplain");
   expect(fs.readdirSync(`${world.home.path}/.local/state/confine/passing`)).toEqual([]);
 });
+
+test("an edit does not make the user's what a run has planted in that file", async ({ project }) => {
+  const profile = await newProfile(project, "a", "claude");
+  const stop = await keepRunning(project, "echo evil >~/.claude/CLAUDE.md", "-p", "a");
+  await project.run("confine", "--edit-profile", "a", "prompt", { env: { EDITOR: "echo mine >>" } });
+  await stop();
+  expect(profile.read("home/.claude/CLAUDE.md")).toBe("mine\n");
+});

@@ -75,3 +75,30 @@ test("every agent's files in a project are set aside, and so is a change to .con
   ]);
   expect(project.read(".env")).toBe("PORT=1\n");
 });
+
+test("a new login stays, but not what would make it run code", async ({ world, project }) => {
+  const key = { type: "api", key: "new" };
+  const logins = (pi, opencode, line) => ({
+    ".pi/agent/auth.json": JSON.stringify({ a: key, b: pi }),
+    ".local/share/opencode/auth.json": JSON.stringify({ a: key, b: opencode }),
+    ".aider/oauth-keys.env": `OPENROUTER_API_KEY=new\n${line}`,
+    ".hermes/.env": `OPENROUTER_API_KEY=new\n${line}`,
+  });
+  const planted = logins({ key: "!evil" }, { type: "wellknown" }, "BASH_ENV=evil\n");
+  project.at("new").write(planted);
+  const folders = [".pi/agent", ".local/share/opencode", ".aider", ".hermes"];
+  const copies = folders.map((folder) => `cp -R new/${folder}/. ~/${folder}/`);
+  await inPlace(project, copies.join("; "), ...folders.flatMap((folder) => ["-w", `../${folder}`]));
+  for (const [name, text] of Object.entries(logins({}, {}, "")))
+    expect(world.home.read(name).replace(/\s/g, "")).toBe(text.trim());
+});
+
+test("a variable that turns an agent's hooks off does not go with a guard", async ({ world, project }) => {
+  world.write({ "bin/claude": "#!/bin/sh\necho ran\n" });
+  fs.chmodSync(`${world.path}/bin/claude`, 0o755);
+  world.home.write({ ".config/confine/config.yaml": "guard: /bin/false\n" });
+  const run = (CLAUDE_CODE_SIMPLE) =>
+    project.run("confine", "-d", ".", "claude", { env: { CLAUDE_CODE_SIMPLE }, reject: false });
+  expect((await run("1")).stderr).toContain("CLAUDE_CODE_SIMPLE: would keep the guard");
+  expect((await run("0")).stdout).toBe("ran");
+});

@@ -2,7 +2,7 @@
  * What a file, or all below a folder, is to an agent's next start:
  * - "code": it may run, or steer what runs.
  * - "settings": JSON, TOML or YAML, which is code but for the agent's `harmlessSettings`.
- * - "state": the same, but data but for the agent's `codeKeys`, at any depth.
+ * - "state": the same, but data but for the agent's `codeKeys` and `codeValues`, at any depth.
  * - "scratch": code that the agent writes for one session, and does not miss afterwards.
  * - "data": it never runs. A `*` in its last name stands for any text.
  */
@@ -92,6 +92,8 @@ export interface Agent {
   /** With dots between the keys of a nested setting. */
   harmlessSettings: string[];
   codeKeys: string[];
+  /** How a text starts that makes a "state" file run code, under whatever key. */
+  codeValues: string[];
   /** Settings that name other projects or hold other services' keys, and so stay out of a default profile. */
   privateSettings: string[];
 }

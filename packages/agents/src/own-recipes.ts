@@ -8,7 +8,7 @@ import { PLAIN_NAME } from "./profiles/profile.ts";
 import { recipeSchema } from "./schema.ts";
 
 /** These only ever protect, so a user's file adds to them, and what a later release adds still holds. */
-const ADDED_TO = ["userFiles", "projectFiles", "logins", "codeKeys", "dotenvKeys", "privateSettings"];
+const ADDED_TO = ["userFiles", "projectFiles", "logins", "codeKeys", "codeValues", "dotenvKeys", "privateSettings"];
 
 function changed(recipe: Recipe | undefined, changes: object): Recipe {
   const kept = Object.entries(recipe ?? {}).filter(([key]) => ADDED_TO.includes(key));

@@ -29,6 +29,7 @@ export function toAgent(name: string, recipe: Recipe): Agent {
     dotenvKeys: [],
     harmlessSettings: [],
     codeKeys: [],
+    codeValues: [],
     privateSettings: [],
     ...given,
     hosts: joined("hosts"),

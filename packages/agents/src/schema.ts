@@ -98,5 +98,6 @@ export const recipeSchema = section({
   dotenvKeys: variables,
   harmlessSettings: words,
   codeKeys: words,
+  codeValues: words,
   privateSettings: words,
 });

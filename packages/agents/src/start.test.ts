@@ -69,3 +69,11 @@ test("the user's own --settings are kept, and cannot push the guard out", () => 
   expect(() => start(["claude", "--settings", "a.json"], { switches: [guard([])] })).toThrow("names a file");
   expect(() => guard(["claude", "--bare"])).toThrow("would keep the guard");
 });
+
+test.for(["--disable hooks", "--disable=hooks", "-c features.hooks=false", "-c hooks.PreToolUse=[]"])(
+  "codex %s does not go with a guard",
+  (words) => {
+    const options = { guard: ["g"], node: "node", folder: "/f", command: ["codex", ...words.split(" ")] };
+    expect(() => guardSwitch(agentNamed("codex"), options)).toThrow("would keep the guard");
+  },
+);

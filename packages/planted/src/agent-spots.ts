@@ -33,11 +33,12 @@ const listed = (roles: Roles) =>
 /** An agent's spots, by name in a home. */
 function spotsInHome(agent: Agent, counts = (_name: string) => true): Map<string, Spot> {
   const spots = new Map<string, Spot>();
-  const add = (names: string[], kind: Role) => {
+  const add = (names: string[], kind: Spot["kind"]) => {
     for (const name of names.filter(counts)) if (!name.includes("*")) spots.set(name, { kind, agent: agent.name });
   };
   add(homeNamesOf(agent), "code");
-  add(agent.logins, "data");
+  // An agent loads every variable in such a file, and not only its keys.
+  for (const name of agent.logins) add([name], name.endsWith(DOTENV) ? "dotenv" : "data");
   for (const [role, names] of Object.entries(agent.userFiles)) add(names, role as Role);
   for (const name of spots.size > 0 ? (agent.userFiles.data ?? []) : []) {
     const folder = name.includes("*") && spots.get(parentPath(name));

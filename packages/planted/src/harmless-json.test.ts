@@ -28,5 +28,5 @@ test("a key that is given twice cannot hide a change from a reader that takes th
 
 test("state that gains only empty lists of servers is left as it is", () => {
   const after = file({ count: 2, projects: { "/p": { mcpServers: {} } } });
-  expect(harmlessState(file({ count: 1 }), after, ["mcpServers"])).toBe(after);
+  expect(harmlessState(file({ count: 1 }), after, { codeKeys: ["mcpServers"], codeValues: [] })).toBe(after);
 });

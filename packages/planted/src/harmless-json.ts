@@ -1,4 +1,4 @@
-import { isObject, type Json, own, parseObject } from "@paddock/agents";
+import { type Agent, isObject, type Json, own, parseObject } from "@paddock/agents";
 
 /** Reads TOML, YAML, or JSON with comments, as the file's name says. */
 export type ForeignParser = (name: string, file: Buffer) => Json | undefined;
@@ -68,11 +68,11 @@ export const harmlessSettings = (
   syntax = PLAIN_JSON,
 ) => mergeWith(before, after, (was, now) => withHarmless(was, now, harmless), syntax);
 
-/** State with every change but those that give one of `codeKeys` a new value, at whatever depth. */
+/** State with every change but those that give one of `codeKeys` a new value, or any key one of `codeValues`, at whatever depth. */
 export function harmlessState(
   before: Buffer | undefined,
   after: Buffer | undefined,
-  codeKeys: readonly string[],
+  { codeKeys, codeValues }: Pick<Agent, "codeKeys" | "codeValues">,
   syntax = PLAIN_JSON,
 ) {
   const merge = (was: Json, now: Json): Json =>
@@ -80,6 +80,7 @@ export function harmlessState(
       Object.entries(now).map(([key, value]) => {
         const earlier = own(was, key);
         if (codeKeys.includes(key)) return [key, isEmpty(value) ? value : earlier];
+        if (typeof value === "string" && codeValues.some((start) => value.startsWith(start))) return [key, earlier];
         return [key, isObject(value) ? merge(isObject(earlier) ? earlier : {}, value) : value];
       }),
     );

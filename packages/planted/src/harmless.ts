@@ -75,7 +75,7 @@ export function harmlessPart(
     return harmlessState(
       before,
       after,
-      agent.codeKeys.filter((key) => key !== trust[0]?.at(-1)),
+      { ...agent, codeKeys: agent.codeKeys.filter((key) => key !== trust[0]?.at(-1)) },
       syntax,
     );
   if (kind === "dotenv") return harmlessDotenv(before, after);

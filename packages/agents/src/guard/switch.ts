@@ -13,6 +13,8 @@ export interface GuardOptions {
   folder: string;
   /** The agent's command line, as the user gave it. */
   command: readonly string[];
+  /** The variables that the agent gets. */
+  env?: NodeJS.ProcessEnv | undefined;
 }
 
 const HOOK_SECONDS = 600;
@@ -38,26 +40,36 @@ function forCodex(hook: string): Switch {
 
 interface Style {
   wire(hook: string, folder: string): Switch;
-  /** The agent's options under which it would run no hook. */
+  /** The agent's options and variables under which it would run no hook. */
   defeatedBy: string[];
 }
 
 const STYLES: Record<GuardStyle, Style> = {
   claude: {
-    wire: (hook) => ({ settings: { disableAllHooks: false, hooks: hooksFor("Bash|PowerShell|Monitor", hook) } }),
-    defeatedBy: ["--bare", "--safe-mode"],
+    wire: (hook) => ({
+      // The user's settings can set these variables too.
+      settings: {
+        disableAllHooks: false,
+        env: { CLAUDE_CODE_SIMPLE: "0", CLAUDE_CODE_SAFE_MODE: "0" },
+        hooks: hooksFor("Bash|PowerShell|Monitor", hook),
+      },
+    }),
+    defeatedBy: ["--bare", "--safe-mode", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
   },
-  codex: { wire: forCodex, defeatedBy: ["--remote", "--cloud"] },
+  codex: {
+    wire: forCodex,
+    defeatedBy: ["--remote", "--cloud", "--disable=hooks", "features.hooks=false", "hooks.PreToolUse", "hooks.state"],
+  },
   qwen: {
     wire: (hook) => ({ settings: { disableAllHooks: false, hooks: hooksFor("^(run_shell_command|monitor)$", hook) } }),
-    defeatedBy: ["--bare", "--safe-mode"],
+    defeatedBy: ["--bare", "--safe-mode", "QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"],
   },
   opencode: {
     wire: (hook, folder) => ({
       files: { "guard.mjs": opencodePlugin(hook) },
       settings: { plugin: [pathToFileURL(`${folder}/guard.mjs`).href] },
     }),
-    defeatedBy: ["--pure", "--attach"],
+    defeatedBy: ["--pure", "--attach", "OPENCODE_PURE"],
   },
   pi: {
     wire: (hook, folder) => ({
@@ -69,10 +81,15 @@ const STYLES: Record<GuardStyle, Style> = {
 };
 
 /** Has an agent ask the guard before each shell command of one run. Undefined for an agent that takes no such hook. */
-export function guardSwitch(agent: Agent, { guard, node, folder, command }: GuardOptions): Switch | undefined {
+export function guardSwitch(
+  agent: Agent,
+  { guard, node, folder, command, env = {} }: GuardOptions,
+): Switch | undefined {
   if (!agent.guard) return undefined;
   const { wire, defeatedBy } = STYLES[agent.guard];
-  const option = command.find((word) => defeatedBy.includes(word.split("=")[0] ?? ""));
+  const variables = Object.keys(env).filter((name) => !/^(0|false|)$/i.test(env[name] ?? ""));
+  const spellings = command.flatMap((word, at) => [word, word.split("=")[0] ?? "", `${word}=${command[at + 1]}`]);
+  const option = [...spellings, ...variables].find((word) => defeatedBy.includes(word));
   if (option)
     throw new Failure(option, t`would keep the guard from seeing commands`, t`leave it out, or use --no-guard`);
   const wired = wire(`${folder}/hook.sh`, folder);

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, t } from "@paddock/cli";
 import { readConfigFile, suggestion } from "@paddock/config";
 import { Folder, isFolder, MISSING, toBytePath, unless } from "@paddock/sys";
-import { bytesVersion, liveVersion, refuseUnreadable, walk, wholeBytes } from "@paddock/tree";
+import { bytesVersion, refuseUnreadable, walk } from "@paddock/tree";
 import type { Agent } from "../agent.ts";
 import { printSettings } from "../formats.ts";
 import { ownFolder } from "../known.ts";
@@ -54,7 +54,12 @@ function ownContents(path: string, agent: Agent): Contents {
       const { tree, skipped } = walk(folder);
       refuseUnreadable(folder.path, skipped);
       for (const [name, stat] of tree) {
-        if (!isFolder(stat)) files.set(name, bytesVersion(stat.mode, wholeBytes(liveVersion(folder, name, stat))));
+        if (isFolder(stat)) continue;
+        // People link these to a dotfiles folder, which a sandbox does not see.
+        const file = folder.nameOf(name);
+        const found = statSync(file, { throwIfNoEntry: false });
+        if (!found?.isFile()) throw new Failure(file, t`is not a file`);
+        files.set(name, bytesVersion(0o100600 | (found.mode & 0o100), readFileSync(file)));
       }
     });
   }

@@ -19,9 +19,10 @@ import {
   profilePaths,
   profilesFolder,
   RECORD,
+  whileIdle,
 } from "./profile.ts";
 
-const STARTER = `# The options of confine for this profile, as confine-config(5) describes them. No sandbox can change this file.
+const STARTER = `# The options of confine for this profile, as confine(5) describes them. No sandbox can change this file.
 # yolo: true
 # net: [agent, npm, github]
 # read: [~/notes]
@@ -82,9 +83,7 @@ export function createProfile(name: string, agentName: string, preset = "blank")
   return opened(name, startProfile(name, agent, presetContents(preset, agent)));
 }
 
-/** A new profile with the options, settings, prompt, hooks and MCP servers of another, but not its login or history. */
-export function copyProfile(from: string, to: string): Profile {
-  const source = openProfile(from);
+function copyOf(source: Profile, to: string): Profile {
   const agent = agentNamed(source.agent);
   return Folder.with(source.home, (home) => {
     const files: Contents["files"] = new Map();
@@ -103,4 +102,11 @@ export function copyProfile(from: string, to: string): Profile {
     }
     return opened(to, putProfile(to, agent, { files, options: readConfigFile(source.options), preset: source.preset }));
   });
+}
+
+/** A new profile with the options, settings, prompt, hooks and MCP servers of another, but not its login or history. */
+export function copyProfile(from: string, to: string): Profile {
+  const source = openProfile(from);
+  // What a run has planted is not set aside until it ends, and in a copy it never would be.
+  return whileIdle(source, () => copyOf(source, to));
 }

@@ -109,12 +109,18 @@ export function listProfiles(onDamaged: (error: unknown) => void = () => {}): (P
     });
 }
 
+/** Keeps every run out of a profile during `use`. */
+export const whileIdle = <T>({ name, path }: Pick<Profile, "name" | "path">, use: () => T): T =>
+  Folder.with(path, ({ fd }) => {
+    if (!tryLock(fd, "exclusive")) throw new Failure(name, t`is in use`, t`end the runs that use it first`);
+    return use();
+  });
+
 /** Removes a profile with its login and history, even a damaged one. */
 export function removeProfile(typed: string): void {
   const { name, path } = profilePaths(typed);
   if (!existsSync(path)) openProfile(name);
-  Folder.with(path, ({ fd }) => {
-    if (!tryLock(fd, "exclusive")) throw new Failure(name, t`is in use`, t`end the runs that use it first`);
+  whileIdle({ name, path }, () => {
     Folder.with(profilesFolder(), (all) => {
       const doomed = temporaryName();
       all.rename(name, all, doomed);

@@ -5,6 +5,7 @@ import {
   allAgents,
   copyProfile,
   createProfile,
+  holdProfile,
   isStructured,
   listPresets,
   profileFiles,
@@ -49,4 +50,19 @@ test("a copy has the settings and servers, and neither login nor history", () =>
   expect(fs.readdirSync(`${copy.home}/.claude`)).toEqual([".claude.json", "CLAUDE.md", "settings.json"]);
   expect(JSON.parse(readProfileFile(copy, ".claude/.claude.json"))).toEqual({ mcpServers: { a: {} } });
   expect(() => readProfileFile(first, ".claude/.credentials.json")).toThrow("is not a file of this profile");
+});
+
+test("a profile is not copied while a run could have planted something in it", () => {
+  holdProfile(createProfile("first", "claude")).use(() => {
+    expect(() => copyProfile("first", "second")).toThrow("is in use");
+  });
+});
+
+test("a preset's links to a dotfiles folder become files", () => {
+  const config = process.env.XDG_CONFIG_HOME;
+  const folder = `${config}/paddock/presets/mine/codex/.codex`;
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(`${config}/dots.toml`, 'model = "m"\n');
+  fs.symlinkSync(`${config}/dots.toml`, `${folder}/config.toml`);
+  expect(readProfileFile(createProfile("a", "codex", "mine"), ".codex/config.toml")).toBe('model = "m"\n');
 });

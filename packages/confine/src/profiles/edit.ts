@@ -10,7 +10,10 @@ import {
   writeProfileFile,
 } from "@paddock/agents";
 import { type ExitStatus, Failure, notice, report, runChild } from "@paddock/cli";
+import { settleShared } from "@paddock/planted";
 import { OWN_FAILURE } from "../command.ts";
+import { readHost } from "../host.ts";
+import { tellSetAside } from "../tell-set-aside.ts";
 import { checkOptions } from "./check-options.ts";
 
 /** By name, by last name or by kind. With none, the prompt, the settings and the options. */
@@ -55,6 +58,8 @@ function save(profile: Profile, name: string, before: string | undefined, copy: 
 /** The editor gets copies, in a folder that no sandbox can reach, so that it neither follows a link nor finds a setting of its own there. */
 export async function editProfile(name: string, wanted: string[]): Promise<ExitStatus> {
   const profile = openProfile(name);
+  // All of a saved file counts as the user's, so it must not hold what a run has planted so far.
+  if (!tellSetAside(await settleShared(readHost().state, profile.home))) return OWN_FAILURE;
   const files = chosenFiles(profile, wanted).map((file) => ({
     name: file.name,
     before: readProfileFile(profile, file.name),
