@@ -28,6 +28,32 @@ describe.skipIf(lacksStandIn())("a machine of Multipass's that has a configured 
     expect((await vmctl("status")).stdout).toContain("ram 1.0 GiB (config: 2.0 GiB)");
     expect((await vmctl("up")).stderr).toContain("old: ram is 1.0 GiB, and the config says 2.0 GiB");
     expect((await vmctl("restart")).stderr).toContain("old: ram went from 1.0 GiB to 2.0 GiB");
+  });
+
+  test("what it plants between commands is set aside at the next, or at a stop, and the user's edits stay", async () => {
+    const project = world.home.at("proj");
+    project.write({ file: "" });
+    await project.git("init", "-q");
+    project.write({ ".git/hooks/pre-push": "mine\n" });
+    await project.run("vmctl", "addmount", "-y", "--mount");
+    await vmctl("exec", "true");
+    const late = (script: string) =>
+      world.run("multipass", "exec", "old", "--", "sh", "-ec", `cd /home/ubuntu/proj; ${script}`);
+    const hooks = () => ["pre-push", "pre-commit", "post-merge"].filter((name) => project.has(`.git/hooks/${name}`));
+
+    project.write({ ".git/hooks/post-merge": "mine\n" });
+    await project.git("config", "core.editor", "my-editor");
+    await late("echo theirs >> .git/hooks/pre-push; echo theirs > log; mv log .git/hooks/pre-commit");
+    expect((await vmctl("exec", "true")).stderr).toContain("set aside");
+    expect([hooks(), project.read(".git/hooks/pre-push")]).toEqual([["pre-push", "post-merge"], "mine\n"]);
+    expect(await project.git("config", "core.editor")).toBe("my-editor");
+
+    await late("echo theirs > .git/hooks/pre-commit");
+    expect((await vmctl("stop")).stderr).toContain("pre-commit");
+    expect(hooks()).toEqual(["pre-push", "post-merge"]);
+  });
+
+  test("goes with `destroy`, once it is adopted", async () => {
     await vmctl("destroy", "-y");
     expect((await world.run("multipass", "list", "--format=json")).stdout).not.toContain("old");
   });

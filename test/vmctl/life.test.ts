@@ -28,6 +28,7 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
   test("up makes it, and then has nothing to do or to say", async () => {
     configure([proj, docs, { source: "~/maybe", optional: true }, { source: "~/made", create: true }]);
     await expect(vmctl("start")).rejects.toThrow("make it with `vmctl create box`");
+    await expect(inGuest("true")).rejects.toThrow("make it with `vmctl create box`");
     expect((await vmctl("up", "--no-create-vms")).stderr).toContain("box is not running");
     expect((await status()).state).toBe("absent");
     expect((await vmctl("up", "--mount")).stderr).toContain("creating box");
@@ -124,19 +125,21 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
     await inGuest(`setsid sleep 600 </dev/null >/dev/null 2>&1 & mkdir -p .vmctl/running
       printf '%s\\n' "$(cut -d ' ' -f 22 /proc/$!/stat)" claude 1.0 '${label}' /work >.vmctl/running/$!`);
     expect((await status()).agents.running).toMatchObject([{ label, cwd: "/work" }]);
+    expect((await vmctl("status", "--debug")).stderr).not.toContain("podman");
     expect((await vmctl("status")).stdout).toContain("\\x1b]0;title\\x07, process");
     const { stderr, exitCode } = await vmctl("down", { reject: false });
     expect([exitCode, (await status()).state]).toEqual([2, "running"]);
     expect(stderr).toMatch(/^vmctl: \\x1b]0;title\\x07 runs in box, .*agree with -y$/s);
   });
 
-  test("a guest that never answers does not hold up status", async () => {
-    await inGuest("mkdir -p .vmctl/agents/stuck; mkfifo .vmctl/agents/stuck/selected");
-    expect(await status()).toMatchObject({
-      state: "running",
-      agents: { running: null },
-      problem: "box: no answer within 10 seconds",
-    });
+  test("status follows no link of the guest's, and a guest that never answers does not hold it up", async () => {
+    world.home.write({ "private/selected": "1\n", "private/versions/1/ready": "" });
+    await inGuest(`mkdir -p .vmctl/agents; cd .vmctl/agents; mkdir -p good/versions/2 stuck; mkfifo stuck/selected
+      echo 2 1 > good/selected; touch good/versions/2/ready; ln -s ${world.home.path}/private linked`);
+    expect((await status()).agents.installed).toEqual([{ type: "good", version: "2", previous: "1" }]);
+    // With so many, the guest itself is asked.
+    await inGuest("cd .vmctl/agents; mkdir $(seq 300)");
+    expect(await status()).toMatchObject({ agents: { running: null }, problem: "box: no answer within 10 seconds" });
   });
 
   test("destroy asks, needs no config, and leaves the mounted folder", async () => {

@@ -123,6 +123,40 @@ export function runCases(box): void {
     expect((await agent("cat README.md")).stdout).toBe("hello");
   });
 
+  test("the VM's other mounts are saved too, since the agent can reach them", async () => {
+    const other = box.world.home.at(`other-${number}`);
+    other.write({ notes: "mine\n" });
+    configure({ mounts: [{ source: project.path }, { source: other.path }] });
+    await other.run("vmctl", "mount");
+    await agent(`rm ../other-${number}/notes`);
+    await other.run("vmctl", "umount");
+    await other.run("snapshot", "restore", "before-wipe");
+    expect(other.read("notes")).toBe("mine\n");
+  });
+
+  test("no process outlives its run, though one of `exec` does", async () => {
+    const stubborn = `trap "" TERM; echo $$ > $0; exec sleep 600`;
+    const leave = (file) =>
+      `(env -i setsid sh -c '${stubborn}' ${file} <&- >&- 2>&- &); until [ -s ${file} ]; do sleep 0.1; done`;
+    await project.run("vmctl", "mount");
+    await project.run("vmctl", "exec", "--", "sh", "-c", leave("of-exec"));
+    expect((await agent(`${leave("of-run")}; exit 3`, MAY_FAIL)).exitCode).toBe(3);
+    const killed = "for one in of-run of-exec; do kill -9 $(cat $one) && echo $one; done";
+    expect((await project.run("vmctl", "exec", "--", "sh", "-c", killed)).stdout).toBe("of-exec");
+  });
+
+  test("Ctrl-Z does not hang an agent, and a closed terminal ends it before the check", async () => {
+    const tmux = (...args) => project.run("tmux", "-S", join(box.world.home.path, "closing"), ...args);
+    const plant = "while :; do echo true > .git/hooks/pre-commit; echo $$ >> pids; sleep 0.1; done";
+    project.write({ script: `kill -s STOP 0; trap "" HUP TERM; ${plant}` });
+    await tmux("new-session", "-d", "vmctl run -y probe sh script");
+    await vi.waitUntil(() => project.has("pids"), PATIENT).finally(() => tmux("kill-server"));
+    await expect.poll(snapshots, PATIENT).toHaveLength(2);
+    const isThere = "[ -d /proc/$(head -n 1 pids) ]";
+    expect((await project.run("vmctl", "exec", "--", "sh", "-c", isThere, MAY_FAIL)).exitCode).toBe(1);
+    expect(project.has(".git/hooks/pre-commit")).toBe(false);
+  });
+
   test("snapshots are taken before and after a run and by `backup`, but not with --disable-backups", async () => {
     await agent("touch first", "--disable-backups");
     expect(box.world.home.has(`backups-work-${number}`)).toBe(false);
@@ -185,6 +219,13 @@ export function runCases(box): void {
     expect(box.world.home.read(".local/share/confine/profiles/review/home/.probe/login")).toBe("token\n");
     expect((await agent(`cat ${home}/login`, MAY_FAIL)).stdout).toBe("");
     expect((await project.run("vmctl", "run", "-p", "review", "--", "cat", `${home}/login`)).stdout).toBe("token");
+
+    const script = "touch began; cd /; until [ -e /tmp/profile-done ]; do sleep 0.1; done";
+    const killed = agent(script, "-p", "review", { stdio: "ignore", ...MAY_FAIL });
+    await vi.waitUntil(() => project.has("began"), PATIENT);
+    killed.kill("SIGKILL");
+    await killed;
+    expect((await agent(`touch /tmp/profile-done; cat ${home}/login`, MAY_FAIL)).stdout).toBe("");
   });
 
   test("a proxy on the host's loopback serves the guest, in each mode", async () => {

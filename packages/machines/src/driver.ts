@@ -104,6 +104,8 @@ export interface Driver {
   destroy(name: string): Promise<void>;
   /** The program that runs a command in a running guest, with its own streams, and ends as the command ends. */
   exec(name: string, command: GuestCommand): Promise<Invocation>;
+  /** Where the host has a running guest's own files, if it has them. All there is the guest's word. */
+  rootOnHost?(name: string): string | undefined;
   /** ssh on a connection of its own to the guest's user, with `options` before the destination. */
   ssh(name: string, options: readonly string[], command?: readonly string[]): Promise<Invocation>;
   /** Works on a running machine and on a stopped one. */

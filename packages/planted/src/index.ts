@@ -4,4 +4,4 @@ export type { Target } from "./record.ts";
 export { runUnasked } from "./run-unasked.ts";
 export { emptyScan, type Scan, scanFolder } from "./scan.ts";
 export { accept, type SetAside } from "./set-aside.ts";
-export { settleAbandoned, settleShared, type WatchOptions, watch } from "./watch.ts";
+export { settleAbandoned, settleLate, settleShared, type WatchOptions, watch } from "./watch.ts";

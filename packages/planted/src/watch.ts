@@ -4,6 +4,8 @@ import { Failure, t, toFailure } from "@paddock/cli";
 import {
   type BytePath,
   Folder,
+  makeFolders,
+  parentPath,
   pathKey,
   resolveLinks,
   toBytePath,
@@ -22,8 +24,10 @@ import { type Surroundings, surveyBefore } from "./survey.ts";
 import { followLinks } from "./watched-files.ts";
 
 const RECORDS = "running";
+const KEPT = "kept";
 
 const recordOf = (path: string): BytePath => `${RECORDS}/${pathKey(path)}.json`;
+const keptRecordOf = (path: string): BytePath => `${KEPT}/${pathKey(path)}.json`;
 
 /** The folder that holds a target's files. */
 const folderOf = ({ path, isFolder }: Target): string => (isFolder ? path : dirname(path));
@@ -61,30 +65,37 @@ function readRecord(state: Folder, name: BytePath): RunRecord | undefined {
   }
 }
 
+interface Sighting {
+  parseForeign?: ForeignParser | undefined;
+  since?: Scan;
+}
+
+/** Sets aside those findings in the record's folder that are due. */
+function disarm(state: Folder, record: RunRecord, isDue: (finding: Finding) => boolean, how: Sighting) {
+  const { parseForeign, since } = how;
+  const found = resolveLinks(folderOf(record));
+  if (!found.exists || found.links.length > 0) return undefined;
+  const { mode } = statSync(found.path);
+  if ((mode & 0o500) !== 0o500) chmodSync(found.path, mode | 0o500);
+  return Folder.with(found.path, (root) => {
+    const scan = record.isFolder ? scanFolder(root, { since, unlock: true, knownBases: record.bases }) : emptyScan();
+    const findings = findPlanted({ state, root, record, scan, parseForeign }).filter(isDue);
+    return findings.length > 0 ? setAside(state, root, findings) : undefined;
+  });
+}
+
 /** Disarms what the record's folder holds. The record goes once that has worked and no run is left that shares it. */
-function settle(
-  state: Folder,
-  name: BytePath,
-  lock: number,
-  parseForeign?: ForeignParser,
-  since?: Scan,
-): SetAside | undefined {
+function settle(state: Folder, name: BytePath, lock: number, how: Sighting, isKept = false): SetAside | undefined {
   const record = readRecord(state, name);
-  const found = record && resolveLinks(folderOf(record));
   const isLast = tryLock(lock, "exclusive");
   // Only confined runs read a profile, and those that are still going need their scratch files.
   const isDue = ({ isScratch }: Finding) => isLast || !isScratch || !record?.profileOf;
-  let result: SetAside | undefined;
-  if (record && found?.exists && found.links.length === 0) {
-    const { mode } = statSync(found.path);
-    if ((mode & 0o500) !== 0o500) chmodSync(found.path, mode | 0o500);
-    result = Folder.with(found.path, (root) => {
-      const scan = record.isFolder ? scanFolder(root, { since, unlock: true, knownBases: record.bases }) : emptyScan();
-      const findings = findPlanted({ state, root, record, scan, parseForeign }).filter(isDue);
-      return findings.length > 0 ? setAside(state, root, findings) : undefined;
-    });
-  }
-  if (!result?.failures.length && isLast) state.unlink(name);
+  const result = record && disarm(state, record, isDue, how);
+  if (result?.failures.length || !isLast) return result;
+  if (record && isKept) {
+    makeFolders(state, KEPT);
+    state.rename(name, state, keptRecordOf(record.path));
+  } else state.unlink(name);
   return result;
 }
 
@@ -95,6 +106,8 @@ export interface WatchOptions extends Surroundings {
   state: string;
   /** What the sandbox can write besides the targets. */
   unwatched: readonly string[];
+  /** Keeps the record after the run, for `settleLate`. */
+  keepsRecord?: boolean;
 }
 
 /**
@@ -110,6 +123,8 @@ export function watch(target: Target, scan: Scan, options: WatchOptions): () => 
   const name = recordOf(target.path);
   let hasSettings = true;
   const lock = withState(options.state, (state) => {
+    // The user may have changed the folder since an older record was kept.
+    if (options.keepsRecord && state.stat(keptRecordOf(target.path))) state.unlink(keptRecordOf(target.path));
     if (!state.stat(name)) {
       const record = makeRecord(state, target, scan, options, options.unwatched);
       hasSettings = record.spots.some(
@@ -123,7 +138,9 @@ export function watch(target: Target, scan: Scan, options: WatchOptions): () => 
   });
   return async () => {
     const parser = hasSettings ? await loadParser() : undefined;
-    return withState(options.state, (state) => withFd(lock, () => settle(state, name, lock, parser, scan)));
+    return withState(options.state, (state) =>
+      withFd(lock, () => settle(state, name, lock, { parseForeign: parser, since: scan }, options.keepsRecord)),
+    );
   };
 }
 
@@ -147,7 +164,9 @@ export async function settleShared(statePath: string, path: string): Promise<Set
   const parser = await loadParser();
   return withState(
     statePath,
-    (state) => state.stat(name) && withFd(state.openFile(name).fd, (lock) => settle(state, name, lock, parser)),
+    (state) =>
+      state.stat(name) &&
+      withFd(state.openFile(name).fd, (lock) => settle(state, name, lock, { parseForeign: parser })),
   );
 }
 
@@ -155,5 +174,19 @@ export async function settleShared(statePath: string, path: string): Promise<Set
 export async function settleAbandoned(statePath: string): Promise<SetAside[]> {
   if (!existsSync(`${statePath}/${RECORDS}`) || eachAbandoned(statePath, () => true).length === 0) return [];
   const parser = await loadParser();
-  return eachAbandoned(statePath, (state, name, lock) => settle(state, name, lock, parser));
+  return eachAbandoned(statePath, (state, name, lock) => settle(state, name, lock, { parseForeign: parser }));
+}
+
+/**
+ * Disarms what was planted in a folder after its last run, going by that run's kept record. Only the paths in
+ * `changed`, and those below them, are touched: any other change is the user's own.
+ */
+export async function settleLate(statePath: string, path: string, changed: readonly BytePath[]) {
+  const parseForeign = await loadParser();
+  const paths = new Set(changed);
+  const isChanged = (at: BytePath): boolean => paths.has(at) || (at !== "" && isChanged(parentPath(at)));
+  return withState(statePath, (state) => {
+    const record = state.stat(keptRecordOf(path)) && readRecord(state, keptRecordOf(path));
+    return record && disarm(state, record, (finding) => isChanged(finding.path), { parseForeign });
+  });
 }

@@ -5,7 +5,7 @@ import { type BytePath, checked, isFolder, isMac, type Modified, toNative } from
 import { GUEST, NOTHING, numberAt, OP, pack, stringsAt } from "./fuse.ts";
 import { checkedStep, refusal, statAt } from "./no-links.ts";
 import { openRegular } from "./open-files.ts";
-import { attributes, entry, type Operation, onFile, type Serving } from "./serving.ts";
+import { attributes, entry, type Operation, onFile, type Serving, statOf } from "./serving.ts";
 import type { Node } from "./tree.ts";
 
 const { O_CREAT, O_EXCL, O_WRONLY, S_IFREG, S_IFIFO, S_IFSOCK } = constants;
@@ -63,7 +63,8 @@ const create: Operation = (serving, { id, body }) => {
   return Buffer.concat([entry(serving, parent, name, made.stat), pack(handle, 0n)]);
 };
 
-const write: Operation = ({ files }, { id, body }) => {
+const write: Operation = ({ tree, files }, { id, body }) => {
+  tree.changingFile(id);
   const flags = body.readUInt32LE(32);
   const fd = files.fd(body.readBigUInt64LE(0), id, flags & GUEST.O_ACCMODE || O_WRONLY);
   // The guest may not have seen what the host has added.
@@ -117,6 +118,7 @@ function setTime(serving: Serving, node: Node, time: Modified): void {
 const setattr: Operation = (serving, { id, body }) => {
   const { tree, files } = serving;
   const [node, valid] = [tree.node(id), body.readUInt32LE(0)];
+  if (valid & (SET.size | SET.mode) && !isFolder(statOf(serving, node))) tree.changingFile(id);
   if (valid & SET.size) {
     const handle = valid & SET.handle ? body.readBigUInt64LE(8) : files.newHandle();
     try {

@@ -17,6 +17,7 @@ import {
 import type { Share } from "../driver.ts";
 import { openWithoutLinks, refusal, statAt } from "./no-links.ts";
 import { hashOf } from "./number.ts";
+import { changeNoter } from "./unattended.ts";
 
 const ROOT = 1n;
 const LONGEST_PATH = 4096;
@@ -54,10 +55,12 @@ export class Tree {
   private readonly lost = new Set<bigint>();
   private readonly source: BytePath;
   private readonly local: BytePath[];
+  private readonly noteChange: ReturnType<typeof changeNoter>;
   private device: number | undefined;
 
   constructor(share: Share) {
     this.source = toBytePath(share.source);
+    this.noteChange = changeNoter(share.source);
     this.local = share.guestLocal.map(toBytePath);
   }
 
@@ -120,7 +123,14 @@ export class Tree {
   /** Runs `use` on the open folder, in order to change the name in it. */
   changing<T>(parent: Node, name: BytePath, use: (folder: number) => T): T {
     if (this.localAt(parent, name)) throw refusal("EBUSY");
+    this.noteChange(() => [childPath(this.pathOf(parent), name)]);
     return this.inside(parent, use);
+  }
+
+  /** Notes that the guest changes a file which is no folder, under each of its names. */
+  changingFile(id: bigint): void {
+    const places = () => unless(["ESTALE"], () => this.node(id).places) ?? [];
+    this.noteChange(() => places().map(({ parent, name }) => childPath(this.pathOf(parent), name)));
   }
 
   /** Runs `use` on the folder that holds the file, and its name there. ESTALE makes the guest look it up again. */

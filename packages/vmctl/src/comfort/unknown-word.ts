@@ -1,9 +1,11 @@
 import { t, UsageError } from "@paddock/cli";
 import { nearest, suggestion } from "@paddock/config";
 
-/** What agsekit calls the same thing. */
+/** What agsekit, or habit, calls the same thing. */
 const FORMER_NAMES = new Map(
   Object.entries({
+    "backup-once": "backup --once",
+    "backup-repeated": "backup",
     "backup-repeated-all": "backup --all",
     "backup-repeated-mount": "backup",
     "config-example": "config example",
@@ -13,6 +15,8 @@ const FORMER_NAMES = new Map(
     "destroy-vm": "destroy",
     "install-agents": "install",
     "list-bundles": "bundles",
+    list: "status",
+    ls: "status",
     portforward: "forward",
     "restart-vm": "restart",
     "start-vm": "start",

@@ -6,6 +6,7 @@ import { readConfigFile } from "@paddock/config";
 import { withLock, writePrivately } from "@paddock/machines";
 import { isWithin, resolveLinks } from "@paddock/sys";
 import type { Context } from "../context.ts";
+import { forbiddenSources } from "./mount-hazards.ts";
 import { defaultTarget } from "./normalise.ts";
 import { parseConfig } from "./parse.ts";
 import type { MountEntry } from "./schema.ts";
@@ -54,6 +55,9 @@ function withFreeTarget(entry: MountEntry, { mounts, vms }: Config): MountEntry 
 export function planAddition(path: string, entry: MountEntry): Edit {
   const old = textAt(path);
   const before = parseConfig(old, path);
+  // Otherwise a mount that lies in this folder would be blamed.
+  const forbidden = forbiddenSources(before)(entry.source);
+  if (forbidden) throw new Failure(entry.source, forbidden, t`mount a project's folder instead`);
   const text = withMount(old, { ...withFreeTarget(entry, before), backup_clean_method: "thin", ...entry });
   let after: Config;
   try {

@@ -2,6 +2,7 @@ import { Failure, t } from "@paddock/cli";
 import { type Driver, type Result, runInGuest } from "@paddock/machines";
 import type { Handle } from "../machine.ts";
 import { type Inventory, readInventory } from "../provision/inventory.ts";
+import { agentsFromHost } from "./agents-from-host.ts";
 
 /** How long a guest may take over a question. */
 const PATIENCE_MS = 10_000;
@@ -32,8 +33,19 @@ const clipped = <Row extends object>(rows: Row[]): Row[] =>
     return Object.fromEntries(cells);
   });
 
+/** Undefined where the guest has to be asked, which also clears away the records of runs that are over. */
+function seenFromHost({ vm, driver }: Handle): Agents | undefined {
+  const root = driver.rootOnHost?.(vm.name);
+  try {
+    return root === undefined ? undefined : agentsFromHost(root);
+  } catch {
+    return undefined;
+  }
+}
+
 /** What a running guest says of its agents, in bounded time and size. */
 export async function agentsIn(machine: Handle): Promise<Agents> {
-  const { agents, running } = await readInventory(impatient(machine), machine.vm.name, [], { timeout: PATIENCE_MS });
+  const { agents, running } =
+    seenFromHost(machine) ?? (await readInventory(impatient(machine), machine.vm.name, [], { timeout: PATIENCE_MS }));
   return { agents: clipped(agents), running: clipped(running) };
 }

@@ -7,7 +7,7 @@ import { stateOfMachine } from "../machine.ts";
 import { chooseAmong, chooseMounts, type MountChoice } from "./choose-mount.ts";
 import type { Mounting } from "./commands.ts";
 import { forEach } from "./each.ts";
-import { ensureMounted } from "./shares.ts";
+import { ensureMounted, unmount } from "./shares.ts";
 
 function choiceOf({ operands, options }: Call<Mounting>): MountChoice {
   allowOperands(operands, 1);
@@ -25,7 +25,7 @@ export async function unmountNow(context: Context, { source, vm }: Pick<Mount, "
   if (!readRecord(vm)) return false;
   const machine = await context.machine(vm);
   const shares = (await stateOfMachine(machine)).shares.filter((share) => share.source === source);
-  for (const share of shares) await machine.driver.unmount(machine.vm.name, share.target);
+  for (const share of shares) await unmount(machine, share);
   if (shares.length > 0) notice(t`unmounted ${nearPath(source)} from ${vm}`);
   return shares.length > 0;
 }

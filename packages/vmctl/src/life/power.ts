@@ -4,6 +4,7 @@ import type { Context } from "../context.ts";
 import { ensureTunnels } from "../forwarding/ensure.ts";
 import type { Handler } from "../handler.ts";
 import { type Handle, type Machine, withStates } from "../machine.ts";
+import { checkUnattended } from "../run/unattended.ts";
 import type { Ending, Starting } from "./commands.ts";
 import { forEach } from "./each.ts";
 import { bringUp } from "./running.ts";
@@ -58,9 +59,10 @@ export const destroy: Handler<Ending> = async (context, call) => {
     const question = t`Destroy ${names.join(", ")}, with all on its own disk and its saves? Mounted folders stay.`;
     await context.ask.insist(question, { initial: false });
   }
-  return forEach(present, async ([machine, { isOurs }]) => {
-    if (!isOurs) throw strangerFailure(machine);
+  return forEach(present, async ([machine, state]) => {
+    if (!state.isOurs) throw strangerFailure(machine);
     await machine.driver.destroy(machine.vm.name);
+    await checkUnattended(state);
     context.watcher.step(t`destroyed ${machine.vm.name}`);
   });
 };

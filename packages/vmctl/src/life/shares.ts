@@ -5,6 +5,7 @@ import type { Share, State } from "@paddock/machines";
 import type { Mount } from "../config/types.ts";
 import type { Context } from "../context.ts";
 import { type Handle, type Machine, stateOfMachine } from "../machine.ts";
+import { checkUnattended } from "../run/unattended.ts";
 
 export const shareOf = ({ source, target, isReadOnly, guestLocal }: Share): Share => ({
   source,
@@ -26,6 +27,12 @@ export function hasSource({ source, isCreated, isOptional }: Mount): boolean {
   throw new Failure(nearPath(source), t`no such folder`, t`make it, or give its mount create: true or optional: true`);
 }
 
+/** Takes a share from a guest, and then checks what the guest did there since the last command. */
+export async function unmount({ vm, driver }: Handle, share: Share): Promise<void> {
+  await driver.unmount(vm.name, share.target);
+  await checkUnattended({ shares: [share] });
+}
+
 /** Mounts an entry of the config, in place of any older form of it. Returns false where it is passed over. */
 export async function ensureMounted(context: Context, machine: Machine, mount: Mount, state?: State): Promise<boolean> {
   const now = state ?? (await stateOfMachine(machine));
@@ -33,7 +40,7 @@ export async function ensureMounted(context: Context, machine: Machine, mount: M
   if (isThere && isMounted(now, mount)) return true;
   for (const old of now.shares.filter(({ source, target }) => source === mount.source || target === mount.target)) {
     context.watcher.remark(t`unmounting ${old.source} from ${old.target}, to follow the config`);
-    await machine.driver.unmount(machine.vm.name, old.target);
+    await unmount(machine, old);
   }
   if (!isThere && !mount.isCreated) return false;
   if (!isThere) mkdirSync(mount.source, { recursive: true });
@@ -59,7 +66,7 @@ export async function reconcileShares(context: Context, machine: Machine, { shar
   for (const share of shares) {
     const standing = standingOf(share, mounts);
     if (standing === "current") continue;
-    await machine.driver.unmount(machine.vm.name, share.target);
+    await unmount(machine, share);
     if (standing === "changed") changed.push(share.source);
     else if (standing === "gone") context.watcher.remark(t`unmounted ${share.source}, which is gone`);
     else context.watcher.remark(t`unmounted ${share.source}, which is not in the config`);

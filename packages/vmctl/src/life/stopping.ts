@@ -2,6 +2,7 @@ import { Failure, t } from "@paddock/cli";
 import { driverNamed, readRecord, type State } from "@paddock/machines";
 import type { Context } from "../context.ts";
 import type { Handle } from "../machine.ts";
+import { checkUnattended } from "../run/unattended.ts";
 
 /** A machine that vmctl has can be ended by name, even where the config has lost it or does not load. */
 export async function handlesFor(context: Context, name: string | undefined, isAll: boolean): Promise<Handle[]> {
@@ -27,4 +28,5 @@ export async function stopMachine(context: Context, machine: Handle, state: Stat
   if (state.status === "running") context.watcher.step(t`stopping ${machine.vm.name}`);
   // One that counts as stopped or unfinished may have been killed halfway.
   await machine.driver.stop(machine.vm.name);
+  await checkUnattended(state);
 }

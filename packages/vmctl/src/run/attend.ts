@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { allowOperands, type Ending, nearPath, notice, someOf, t, takeAll, tell } from "@paddock/cli";
 import { findRepository } from "@paddock/gitdir";
-import { type Share, statePath } from "@paddock/machines";
+import { noteChangesFromNow, type Share, statePath, stopNotingChanges } from "@paddock/machines";
 import {
   accept,
   isLinkedForSpace,
@@ -13,6 +13,7 @@ import {
   separate,
   setAsideNotices,
   settleAbandoned,
+  settleLate,
   watch,
 } from "@paddock/planted";
 import { type BytePath, Folder, isFile, resolveLinks, type Stat, toText, userPath } from "@paddock/sys";
@@ -35,6 +36,10 @@ function tellOf(result: SetAside | undefined, wasInterrupted = false): boolean {
 /** Comes before anything that believes what a project's folders say. */
 export async function settleInterrupted(): Promise<void> {
   for (const result of await settleAbandoned(sharedState())) tellOf(result, true);
+}
+
+export async function settleChanged(source: string, changed: readonly BytePath[]): Promise<void> {
+  tellOf(await settleLate(sharedState(), source, changed));
 }
 
 /** Scans a share, and replaces each hard link to a file outside it by a copy. */
@@ -62,13 +67,18 @@ export async function attend(shares: readonly Watched[], job: () => Promise<Endi
   try {
     for (const share of shares.filter(({ isReadOnly, source }) => !isReadOnly && existsSync(source))) {
       const { source: path, history } = share;
+      const isLasting = history === undefined;
       const disarm = watch({ path, isFolder: true, isFork: history !== undefined, history }, scanAndSeparate(share), {
         state,
         home: homedir(),
         env: process.env,
         repository: history ? undefined : findRepository(path),
         unwatched: [state, statePath()],
+        keepsRecord: isLasting,
       });
+      stopNotingChanges(path);
+      // This comes first, so that no change falls between the check and the list.
+      if (isLasting) afterwards.push(() => noteChangesFromNow(path));
       afterwards.push(async () => tellOf(await disarm()));
     }
     ending = await job();

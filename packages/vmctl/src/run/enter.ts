@@ -6,10 +6,11 @@ import type { Context } from "../context.ts";
 import type { Handler } from "../handler.ts";
 import { typedFolder } from "../life/choose-mount.ts";
 import { bringUp } from "../life/running.ts";
-import type { Machine } from "../machine.ts";
+import { type Machine, stateOfMachine } from "../machine.ts";
 import { withToolchains } from "../provision/launcher.ts";
 import { attend, settleInterrupted } from "./attend.ts";
 import type { exec as execTable, shell as shellTable, ssh as sshTable } from "./commands.ts";
+import { checkUnattended } from "./unattended.ts";
 
 export const hasTerminal = (): boolean => isTerminal(0) && isTerminal(1);
 
@@ -31,7 +32,15 @@ async function enter(
 ): Promise<ExitStatus> {
   const machine = await context.machine(name);
   await settleInterrupted();
-  const { shares } = await bringUp(context, machine);
+  const state = await stateOfMachine(machine);
+  if (state.status === "absent" || state.status === "unfinished") {
+    const { name } = machine.vm;
+    await context.ask.insist(t`The VM ${name} does not exist yet. Make it?`, {
+      ...(!context.ask.isAgreed && { instead: t`make it with \`vmctl create ${name}\`` }),
+    });
+  }
+  const { shares } = await bringUp(context, machine, { state });
+  await checkUnattended({ shares });
   const here = typedFolder(".");
   const around = shares.find(({ source }) => isWithin(here, source));
   const cwd = around ? inGuest(around, here) : "";

@@ -14,6 +14,7 @@ import {
 import type { Share, State } from "@paddock/machines";
 import { isWithin } from "@paddock/sys";
 import type { Context } from "../context.ts";
+import { unmount } from "../life/shares.ts";
 import type { Watched } from "./attend.ts";
 import { shareAt } from "./loans.ts";
 import type { Site } from "./site.ts";
@@ -39,7 +40,7 @@ export async function closeSource(context: Context, { machine }: Site, { shares 
   for (const share of shares) {
     if (share.isReadOnly || !(isWithin(source, share.source) || isWithin(share.source, source))) continue;
     await context.ask.insist(t`${machine.vm.name} can write ${share.source} itself. Unmount that?`);
-    await machine.driver.unmount(machine.vm.name, share.target);
+    await unmount(machine, share);
   }
 }
 

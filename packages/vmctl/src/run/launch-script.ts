@@ -3,6 +3,7 @@ import { dirname, join, relative } from "node:path";
 import { printable, t } from "@paddock/cli";
 import { type Share, shellLine, shellWord } from "@paddock/machines";
 import { isWithin, MISSING, unless } from "@paddock/sys";
+import { endChildren } from "./leftovers.ts";
 
 /** All that is needed to start an agent in a guest. */
 export interface GuestLaunch {
@@ -58,13 +59,31 @@ while [ ! -s ${folder}/status ] && tmux -S ${folder}/tmux has-session 2>/dev/nul
 done
 exit "$(cat ${folder}/status 2>/dev/null || echo 129)"`;
 
+/** No shell of the user's is there to say `fg`, and an agent that has suspended itself waits for just that. */
+const RESUMING = `trap : HUP INT QUIT; exec 3>&2 2>/dev/null; set -m
+(exec "$@" 2>&3 3>&-)
+while status=$?; [ $status -gt 128 ] && kill -s 0 %%; do fg >/dev/null; done
+exit $status`;
+
+// A shell with job control gives up once its terminal is closed, so it is not the one that clears up.
+const ON_TERMINAL = `sh -c ${shellWord(RESUMING)} vmctl "$@"`;
+
+export const pidFileOf = ({ folder }: GuestLaunch): string => `${folder}.pid`;
+
 /** Shell text that runs `"$@"`, and clears up after it. */
-export function runScript({ folder, programs }: GuestLaunch, usesTmux: boolean): string {
+export function runScript(launch: GuestLaunch, how: { usesTmux: boolean; hasTerminal: boolean }): string {
+  const { folder, programs } = launch;
+  const clearUp = [
+    ...(how.usesTmux ? [`tmux -S ${folder}/tmux kill-server 2>/dev/null`] : []),
+    endChildren("$$"),
+    `rm -rf ${folder} ${folder}.*`,
+  ];
   return [
-    `trap ${shellWord(`${usesTmux ? `tmux -S ${folder}/tmux kill-server 2>/dev/null; ` : ""}rm -rf ${folder} ${folder}.*`)} EXIT`,
+    `trap ${shellWord(clearUp.join("\n"))} EXIT`,
     // The command has these signals too, and decides what they mean.
     "trap : HUP INT QUIT TERM",
+    `echo $$ >${pidFileOf(launch)}`,
     ...(programs ? [`PATH=${programs}:$PATH`] : []),
-    usesTmux ? inTmux(folder) : '"$@"',
+    how.usesTmux ? inTmux(folder) : how.hasTerminal ? ON_TERMINAL : '"$@"',
   ].join("\n");
 }

@@ -1,7 +1,8 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { Failure, nearPath } from "@paddock/cli";
 import { machinePath, type Share, withLock } from "@paddock/machines";
-import { pathKey, tryLock, waitForLock } from "@paddock/sys";
+import { MISSING, pathKey, tryLock, unless, waitForLock, withFd } from "@paddock/sys";
 import type { Context } from "../context.ts";
 import { isMounted, shareOf } from "../life/shares.ts";
 import { type Machine, stateOfMachine } from "../machine.ts";
@@ -13,32 +14,46 @@ export const shareAt = (source: string, target: string, isReadOnly: boolean): Sh
   guestLocal: [],
 });
 
+/** Holds a file for each loan, on which each run that needs the loan has a shared lock. */
+const loansOf = ({ vm }: Machine): string => machinePath(vm.name, "loans");
+
+const alone = ({ vm }: Machine, action: () => Promise<void>) => withLock(`loans-${vm.name}`, action);
+
+/** Unmounts the loans that no run needs any more, also those of a run that was killed. */
+export async function takeBackLoans(machine: Machine): Promise<void> {
+  const keys = () => unless(MISSING, () => readdirSync(loansOf(machine))) ?? [];
+  if (keys().length === 0) return;
+  await alone(machine, async () => {
+    const isFree = (key: string) =>
+      withFd(openSync(join(loansOf(machine), key), "a"), (fd) => tryLock(fd, "exclusive"));
+    const free = keys().filter(isFree);
+    const { shares } = await stateOfMachine(machine);
+    for (const { target } of shares.toReversed()) {
+      if (free.includes(pathKey(target))) await machine.driver.unmount(machine.vm.name, target);
+    }
+    for (const key of free) rmSync(join(loansOf(machine), key));
+  });
+}
+
 /** Mounts what the config does not name, for as long as a job lasts. Of runs that overlap, the last unmounts it. */
 export async function withLoans<T>(machine: Machine, shares: readonly Share[], job: () => Promise<T>) {
   if (shares.length === 0) return job();
-  const { name } = machine.vm;
-  const held: [Share, number][] = [];
-  const alone = (action: () => Promise<void>) => withLock(`loans-${name}`, action);
-  mkdirSync(machinePath(name, "loans"), { recursive: true });
+  const locks: number[] = [];
+  mkdirSync(loansOf(machine), { recursive: true });
   try {
-    await alone(async () => {
+    await alone(machine, async () => {
       const state = await stateOfMachine(machine);
       for (const share of shares) {
-        const lock = openSync(machinePath(name, "loans", pathKey(share.target)), "a");
+        const lock = openSync(join(loansOf(machine), pathKey(share.target)), "a");
+        locks.push(lock);
         waitForLock(lock, "shared");
-        held.push([share, lock]);
-        if (!isMounted(state, share)) await machine.driver.mount(name, shareOf(share));
+        if (!isMounted(state, share)) await machine.driver.mount(machine.vm.name, shareOf(share));
       }
     });
     return await job();
   } finally {
-    await alone(async () => {
-      const state = await stateOfMachine(machine);
-      for (const [share, lock] of held.reverse()) {
-        if (tryLock(lock, "exclusive") && isMounted(state, share)) await machine.driver.unmount(name, share.target);
-        closeSync(lock);
-      }
-    });
+    for (const lock of locks) closeSync(lock);
+    await takeBackLoans(machine);
   }
 }
 

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { allAgents, holdProfile, loadAgents, openProfile } from "@paddock/agents";
-import { type Call, type Ending, endAs, t } from "@paddock/cli";
+import { readAllowed } from "@paddock/bridges";
+import { type Call, type Ending, endAs, t, UsageError } from "@paddock/cli";
 import { holdFork } from "@paddock/forks";
 import type { Config } from "../config/types.ts";
 import type { Context } from "../context.ts";
@@ -10,11 +12,13 @@ import { AGENT_ABSENT } from "../provision/launcher.ts";
 import { attend, settleInterrupted } from "./attend.ts";
 import { type ChosenAgent, entryNamed, profileFor, recipeNamed } from "./chosen-agent.ts";
 import type { run as table } from "./commands.ts";
+import { hasTerminal } from "./enter.ts";
 import { shareAt, withLoans } from "./loans.ts";
 import { proxiesOf } from "./proxies.ts";
 import { projectOf, workFolder } from "./site.ts";
 import { withSnapshots } from "./snapshots.ts";
 import { type Options, planStart, profileTarget, type Surroundings, start } from "./start.ts";
+import { checkUnattended } from "./unattended.ts";
 import { readyWorkplace, type Workplace } from "./workplace.ts";
 
 /** The agent's name and its arguments. With a profile, all words after `--` are arguments. */
@@ -27,7 +31,7 @@ async function wordsOf({ ask }: Context, config: Config | undefined, call: Call<
 }
 
 async function runIn(context: Context, place: Workplace, agent: ChosenAgent, args: string[], options: Options) {
-  const { machine, mount, project } = place;
+  const { machine, project } = place;
   const { entry, profile } = agent;
   const planned = planStart(agent, args, options);
   const loans = [...place.loans, ...(profile ? [shareAt(profile.home, profileTarget(profile.name), false)] : [])];
@@ -63,14 +67,18 @@ async function runIn(context: Context, place: Workplace, agent: ChosenAgent, arg
     const ending = await start(planned, around);
     return "code" in ending && ending.code === AGENT_ABSENT && (await install()) ? start(planned, around) : ending;
   }
+  await checkUnattended({ shares });
   // What was planted is set aside first, so that the last snapshot does not hold it.
   const attended = () =>
     attend(
       shares.filter(({ source }) => source !== profile?.home),
       agentRun,
     );
-  const isSaved = mount && !mount.isReadOnly && !options["disable-backups"];
-  return withLoans(machine, loans, isSaved ? () => withSnapshots(mount, attended) : attended);
+  // The agent can change each of the VM's mounts, and not only the one that it starts in.
+  const saved = around.config.mounts.filter(
+    ({ vm, source }) => vm === machine.vm.name && around.writable.includes(source) && existsSync(source),
+  );
+  return withLoans(machine, loans, () => withSnapshots(options["disable-backups"] ? [] : saved, attended));
 }
 
 export const run: Handler<typeof table> = async (context, call) => {
@@ -81,9 +89,12 @@ export const run: Handler<typeof table> = async (context, call) => {
   const [name = "", ...args] = await wordsOf(context, found, call);
   const recipe = recipeNamed(found, name);
   const profile = profileFor(options.profile, recipe);
+  if (options.tmux && !hasTerminal()) throw new UsageError("--tmux", t`needs a terminal`);
   const folder = workFolder(options.workdir);
   const config = found ?? (await (await import("./first-time.ts")).offerConfig(context, projectOf(folder)));
   const entry = entryNamed(config, name);
+  // A misspelt bridge is not worth a new machine.
+  readAllowed(options.allow, entry.bridges);
 
   const place = await readyWorkplace(context, { config, entry, folder, options, isFirst: !found });
   if (profile) holdProfile(profile);

@@ -17,8 +17,9 @@ export const takeNow = (mount: Mount) =>
     takeSnapshot(placeOf(mount), settingsOf(mount), { progress, onWait: () => notice(WAITING) }),
   );
 
-/** Runs a job between two snapshots of a mount, with more while it lasts. Without the first, it does not start. */
-export async function withSnapshots(mount: Mount, job: () => Promise<Ending>): Promise<Ending> {
+/** Runs a job between two snapshots of each mount, with more while it lasts. Without the first, it does not start. */
+export async function withSnapshots([mount, ...others]: readonly Mount[], job: () => Promise<Ending>): Promise<Ending> {
+  if (!mount) return job();
   const place = placeOf(mount);
   const first = await takeNow(mount);
   tell(roundNotices(place, first));
@@ -28,7 +29,7 @@ export async function withSnapshots(mount: Mount, job: () => Promise<Ending>): P
     place,
     settingsOf(mount),
     intervalOf(mount),
-    job().catch(toFailure),
+    withSnapshots(others, job).catch(toFailure),
   );
   const last = await takeNow(mount).catch(toFailure);
   tell(notices(last));

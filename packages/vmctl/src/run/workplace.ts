@@ -1,14 +1,14 @@
 import { relative } from "node:path";
-import { nearPath, t } from "@paddock/cli";
+import { nearPath, report, t } from "@paddock/cli";
 import { enclosingFork, type Fork } from "@paddock/forks";
 import type { State } from "@paddock/machines";
-import type { AgentEntry, Config, Mount } from "../config/types.ts";
+import type { AgentEntry, Config } from "../config/types.ts";
 import type { Context } from "../context.ts";
 import { bringUp } from "../life/running.ts";
 import { ensureMounted, isMounted } from "../life/shares.ts";
 import { type Machine, stateOfMachine } from "../machine.ts";
 import type { Watched } from "./attend.ts";
-import { expectMountable } from "./loans.ts";
+import { expectMountable, takeBackLoans } from "./loans.ts";
 import { chooseSite, projectOf } from "./site.ts";
 import type { Options } from "./start.ts";
 
@@ -25,7 +25,6 @@ export interface Workplace {
   project: string;
   /** To be mounted for this run. */
   loans: Watched[];
-  mount?: Mount;
   fork?: Fork;
 }
 
@@ -39,6 +38,7 @@ export interface Wish {
 }
 
 async function running(context: Context, machine: Machine) {
+  await takeBackLoans(machine).catch(report);
   const before = await stateOfMachine(machine);
   return {
     machine,
@@ -62,7 +62,7 @@ async function inMount(context: Context, { config, entry, folder, options, isFir
     await ensureMounted(context, machine, mount, up.state);
     up.state = await stateOfMachine(machine);
   }
-  return { ...up, share: mount, folder, project: mount.source, loans: [], mount };
+  return { ...up, share: mount, folder, project: mount.source, loans: [] };
 }
 
 async function inFork(context: Context, { config, entry, folder, options }: Wish, around?: Fork): Promise<Workplace> {
