@@ -104,5 +104,6 @@ export const someChanges = (fork: Fork, most: number, { all = false } = {}): Cha
 /** One that `findChanges` has found, as it is now. */
 export function changeAt(fork: Fork, path: BytePath, { all = false } = {}): Change {
   const before = fork.inTurn(() => earlierVersion(openBooks(fork), path, all));
-  return { path, before, after: spellingTest(fork.root)(path) ? forkVersion(fork, path) : undefined };
+  const found = forkVersion(fork, path);
+  return { path, before, after: found && spellingTest(fork.root)(path) ? found : undefined };
 }
