@@ -27,6 +27,7 @@ describe.skipIf(lacks("chromium"))("the page's forks", () => {
     expect(project.read("README.md")).toBe("# proj\n");
     await press("Apply all");
     await sees("Nothing to apply");
+    await sees("see above for what is left out");
     expect(project.read("README.md")).toBe("# new\n");
     expect((await project.run("fsdiff", fork.path)).stdout).toBe("");
   });
@@ -74,9 +75,41 @@ describe.skipIf(lacks("chromium"))("the page's forks", () => {
     expect(await project.git("status", "--porcelain")).toBe('?? "z\\377"');
   });
 
+  test("show a swap of hidden characters, and which side lacks a newline", async ({ project, open }) => {
+    project.write({ "hidden.txt": "obey \u{e0041}\n" });
+    const fork = await forkOf(project);
+    fork.write({ "hidden.txt": "obey \u{e0042}" });
+    const { page, follow, sees } = await open(project);
+    await follow("proj.1");
+    await soon(() => page.locator(".diff-code").allTextContents()).toEqual(["obey U+E0041", "obey U+E0042"]);
+    await sees("The new version ends without a newline.");
+    expect(await page.getByText("The old version ends").count()).toBe(0);
+  });
+
+  test("ask once for a file that keeps changing, and again on Reload", async ({ project, fork, open }) => {
+    fork.write({ "a.txt": "a\n", "busy.txt": "listed\n" });
+    const { page, follow, press, sees } = await open(project);
+    await follow("proj.1");
+    await sees("2 changed files");
+    let asked = 0;
+    await page.route("**/api/diff", (route) => {
+      if (route.request().postDataJSON().key === "busy.txt") fork.write({ "busy.txt": `round ${++asked}\n` });
+      return route.continue();
+    });
+    await page.keyboard.press("j");
+    await sees("This file has changed since the list was made");
+    await page.waitForResponse("**/api/approvals");
+    await page.waitForResponse("**/api/approvals");
+    expect(asked).toBe(1);
+    await page.unroute("**/api/diff");
+    fork.write({ "busy.txt": "listed\n" });
+    await press("Reload");
+    await soon(() => page.locator(".diff-code").allTextContents()).toEqual(["listed"]);
+  });
+
   test("show two attempts next to each other, also in a narrow window", async ({ project, fork, open }) => {
     const other = await forkOf(project);
-    fork.write({ "README.md": "# first way\n", "same.txt": "same\n" });
+    fork.write({ "README.md": "# first way\n", "same.txt": "same\n", "notes.log": "ignored\n" });
     other.write({ "README.md": "# second way\n", "same.txt": "same\n", "test.js": "more\n" });
     const { page, press, sees, isAccessible } = await open(project);
     for (const name of ["proj.1", "proj.2"]) await page.getByLabel(`Compare ${name}`).check();
@@ -84,6 +117,7 @@ describe.skipIf(lacks("chromium"))("the page's forks", () => {
     const sides = () => page.locator(".diff-code-insert").allTextContents();
     await soon(sides).toEqual(["# first way", "# second way"]);
     expect(await page.locator("li", { has: page.locator(".badge") }).allTextContents()).toEqual(["same.txtsameAA"]);
+    await sees("notes.log");
     await isAccessible();
     await page.setViewportSize({ width: 380, height: 700 });
     expect(await page.locator("main").evaluate((main) => main.scrollWidth)).toBe(380);

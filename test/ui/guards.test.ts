@@ -85,6 +85,25 @@ test("the page can name only what the server has listed", async ({ world, projec
   await expect(call("readFile", { name: "dev", file: "../profile.json" })).rejects.toThrow("is not a file of this");
 });
 
+test("a folder that has become a link, or a file a FIFO, is not read through", async ({ world, project, fork }) => {
+  world.home.write({ "private/main.js": "private words\n" });
+  const snapshot = (await project.run("snapshot")).stdout.replace(/.*\//, "");
+  const { call } = await (await startUi(project)).enter();
+  const [{ ticket, forks }] = await call("projects");
+  async function hunksIn({ comparison, files }): Promise<string> {
+    const diffs = files.map(({ key, proof }) => call("diff", { comparison, key, proof, isWholeFile: true }));
+    return (await Promise.all(diffs)).map(({ hunks }) => hunks).join("");
+  }
+  const swap = "rm -r src README.md; ln -s ../private src; mkfifo README.md";
+  await fork.sh(swap);
+  const inFork = await hunksIn(await call("forkChanges", { fork: forks[0].ticket, all: false, isGlance: false }));
+  await project.sh(swap);
+  const inProject = await hunksIn(await call("snapshotChanges", { project: ticket, from: null, to: snapshot }));
+  expect(inFork).toMatch(/-# proj.*\+\.\.\/private.*-three/s);
+  expect(inProject).toContain("+three");
+  expect(inFork + inProject).not.toContain("private words");
+});
+
 test("applying everything refuses a file that came after the review", async ({ project, fork }) => {
   fork.write({ "seen.txt": "seen\n" });
   const { call } = await (await startUi(fork)).enter();

@@ -111,6 +111,23 @@ describe.skipIf(lacks("chromium", "curl"))("the page", () => {
     expect(profile.has("confine.yaml")).toBe(true);
   });
 
+  test("keeps unsaved text in sight when its file has become a link", async ({ world, project, open }) => {
+    await project.run("confine", "--new-profile", "dev", "claude");
+    const { page, press, sees } = await open(project, "Profiles");
+    await page.getByRole("textbox").fill("an hour's work\n");
+    await press("Sandbox");
+    world.home.write({ "private.txt": "private words\n" });
+    await world.run(
+      "ln",
+      "-sf",
+      `${world.home.path}/private.txt`,
+      `${world.home.path}/${PROFILES}/dev/home/.claude/CLAUDE.md`,
+    );
+    await press("Prompt (not saved)");
+    await sees("is a link or a special file");
+    expect(await page.getByRole("textbox").inputValue()).toBe("an hour's work\n");
+  });
+
   test("shows the command of a launch where there is no terminal", async ({ project, open }) => {
     await project.run("confine", "--new-profile", "dev", "claude");
     const { page, press, sees } = await open(project, "Profiles");
@@ -124,8 +141,10 @@ describe.skipIf(lacks("chromium", "curl"))("the page", () => {
   test("lists another project's session with the host that it was refused", async ({ world, project, open }) => {
     const fetch = ["curl", "-s", "http://refused.invalid/"];
     await project.run("confine", "--net", "allowed.invalid", ...fetch, { reject: false });
-    const { follow, sees, isAccessible } = await open(world.home, "Sessions");
+    const { page, follow, sees, isAccessible } = await open(world.home, "Sessions");
     await sees("refused.invalid");
+    await page.setViewportSize({ width: 380, height: 700 });
+    expect(await page.getByText("refused.invalid:80").evaluate((host) => host.getClientRects().length)).toBe(1);
     await isAccessible();
     await follow("Forks");
     await sees("proj.1");

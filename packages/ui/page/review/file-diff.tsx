@@ -54,7 +54,8 @@ function Hunks({ diff, file, isSplit }: View & { diff: FileDiff }) {
   const pages = useMemo(() => pagesOf(diff.hunks), [diff]);
   const [shown, setShown] = useState(1);
   const notes = [...diff.notes];
-  if (/^\\ /m.test(diff.hunks)) notes.push("The last line has no newline, on one side or both.");
+  if (/\n-[^\n]*\n\\/.test(diff.hunks)) notes.push("The old version ends without a newline.");
+  if (/\n\+[^\n]*\n\\/.test(diff.hunks)) notes.push("The new version ends without a newline.");
   if (pages.length + notes.length === 0) notes.push("The contents are the same. Only a time or permissions differ.");
   // A view with one side would drop lines of the other, which a file that has changed again may have.
   const isOneSided = !(file.kind === "added" ? /^[ -]/m : /^[ +]/m).test(diff.hunks);
@@ -88,9 +89,12 @@ export function DiffOfFile({ comparison, file, isSplit, isWholeFile, onSeen }: F
   const loaded = useCall("diff", { comparison, key: file.key, proof: file.proof, isWholeFile });
   const stamp = loaded.data?.stamp;
   const isStale = stamp !== undefined && file.stamp !== undefined && stamp !== file.stamp;
+  // Once for each new list: a file that an agent keeps writing is stale however often it is read.
   useEffect(() => {
-    if (isStale) loaded.reload();
-    else if (stamp) onSeen?.(stamp);
+    if (isStale || loaded.problem) loaded.reload();
+  }, [file]);
+  useEffect(() => {
+    if (stamp && !isStale) onSeen?.(stamp);
   }, [stamp, file.stamp]);
   if (isStale && loaded.isLoading) return <Waiting />;
   if (isStale)

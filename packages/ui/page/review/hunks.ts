@@ -23,6 +23,10 @@ export interface Page {
   tokens: HunkTokens;
 }
 
+/** Word differences can cut such a character in two, and halves are not seen to be a hidden one. */
+const unlessAstral = (change: ChangeData): ChangeData =>
+  /[\u{10000}-\u{10ffff}]/u.test(change.content) ? { ...change, content: "" } : change;
+
 /** The library makes a token for every line above the first, so it is given the lines numbered from one. */
 function tokensOf(hunks: HunkData[], name: string): HunkTokens {
   const [old, fresh] = [[] as number[], [] as number[]];
@@ -35,7 +39,8 @@ function tokensOf(hunks: HunkData[], name: string): HunkTokens {
   const close = hunks.map((hunk) => ({ ...hunk, changes: hunk.changes.map(renumbered) }));
   const isTame = hunks.every(({ changes }) => changes.every(({ content }) => content.length <= LONGEST_COLOURED));
   const language = name.split(/[./]/).at(-1)?.toLowerCase() ?? "";
-  const enhancers = isTame ? [markEdits(close, { type: "line" })] : [];
+  const plain = close.map((hunk) => ({ ...hunk, changes: hunk.changes.map(unlessAstral) }));
+  const enhancers = isTame ? [markEdits(plain, { type: "line" })] : [];
   const colours = isTame && lowlight.registered(language) && { highlight: true, refractor: grammars, language };
   const found = tokenize(close, { ...(colours as object), enhancers });
   const tokens: HunkTokens = { old: [], new: [] };

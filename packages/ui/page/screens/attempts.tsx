@@ -29,6 +29,7 @@ function Column({ attempt: { fork, changes, byKey }, path }: { attempt: Attempt;
           Review and apply
         </a>
       </div>
+      <Notes tone="plain" notes={changes.notes} />
       <Scroller key={path} label={`Changes in ${fork.name}`}>
         {file && <RunsItself file={file} />}
         {file ? (

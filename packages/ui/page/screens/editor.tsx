@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Note, ProfileFile } from "../../src/api.ts";
 import { call } from "../client.ts";
 import { useAction, useCall } from "../hooks.ts";
-import { Awaited, Notes } from "../parts/notes.tsx";
+import { Notes, Waiting } from "../parts/notes.tsx";
 import { codeOf, UNSEEN } from "../parts/text.tsx";
 
 /** With the stamp of the text from which it began. */
@@ -56,37 +56,34 @@ export function Editor({ name, file, onSaved }: { name: string; file: ProfileFil
     action.run(save);
   }
 
+  // A draft stays in sight, to be copied, even when its file can no longer be read.
+  const shown = draft ?? base;
+  if (!shown) return stored.problem ? <Notes tone="bad" notes={[stored.problem]} /> : <Waiting />;
+  const { text, stamp } = shown;
   return (
-    <Awaited loaded={stored}>
-      {(read) => {
-        const { text, stamp } = draft ?? base ?? read;
-        return (
-          <div class="editor">
-            <Notes tone="bad" notes={[action.problem]} />
-            <Notes tone="warn" notes={[hiddenIn(text)]} />
-            <textarea
-              aria-label={`Text of ${file.name}`}
-              spellcheck={false}
-              placeholder={file.exists ? "This file is empty." : "This file is not there yet. Saving makes it."}
-              value={text.replaceAll("\r\n", "\n")}
-              onInput={(event) => setDraft({ text: event.currentTarget.value, stamp })}
-              onKeyDown={saveOnShortcut}
-            />
-            <div class="bar">
-              <code>{file.name}</code>
-              <span class="muted grow" role="status">
-                {draft ? "Not saved" : saved && "Saved"}
-              </span>
-              <button type="button" onClick={() => action.run(revert)}>
-                Revert
-              </button>
-              <button type="button" class="primary" disabled={!draft} onClick={() => action.run(save)}>
-                Save
-              </button>
-            </div>
-          </div>
-        );
-      }}
-    </Awaited>
+    <div class="editor">
+      <Notes tone="bad" notes={[action.problem ?? stored.problem]} />
+      <Notes tone="warn" notes={[hiddenIn(text)]} />
+      <textarea
+        aria-label={`Text of ${file.name}`}
+        spellcheck={false}
+        placeholder={file.exists ? "This file is empty." : "This file is not there yet. Saving makes it."}
+        value={text.replaceAll("\r\n", "\n")}
+        onInput={(event) => setDraft({ text: event.currentTarget.value, stamp })}
+        onKeyDown={saveOnShortcut}
+      />
+      <div class="bar">
+        <code>{file.name}</code>
+        <span class="muted grow" role="status">
+          {draft ? "Not saved" : saved && "Saved"}
+        </span>
+        <button type="button" onClick={() => action.run(revert)}>
+          Revert
+        </button>
+        <button type="button" class="primary" disabled={!draft} onClick={() => action.run(save)}>
+          Save
+        </button>
+      </div>
+    </div>
   );
 }

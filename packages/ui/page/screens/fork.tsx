@@ -61,7 +61,9 @@ export function ForkReview({ projects, ticket }: { projects: Loaded<Project[]>; 
     if (!whole.data) return !whole.problem && <Waiting />;
     return (
       <Empty icon="tick" title={all ? "No file has changed" : "Nothing to apply"}>
-        The project lacks none of this fork's changes to files.
+        {whole.data.notes.length > 0
+          ? "But see above for what is left out."
+          : "The project lacks none of this fork's changes to files."}
       </Empty>
     );
   }

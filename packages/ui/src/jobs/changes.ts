@@ -14,6 +14,15 @@ export const nameOf = (path: BytePath): string =>
 export const stampOfChange = ({ before, after }: Change): string =>
   stampOf([before, after].map((version) => version && [gitMode(version), blobId(version, "sha256")]));
 
+/** A file that a running agent cuts or removes meanwhile must not cost the list. No version matches its stamp. */
+export function stampInList(change: Change): string {
+  try {
+    return stampOfChange(change);
+  } catch {
+    return "changing";
+  }
+}
+
 export const kindOf = ({ before, after }: Change): FileChange["kind"] =>
   before ? (after ? "modified" : "deleted") : "added";
 

@@ -25,7 +25,7 @@ import * as v from "valibot";
 import type { Note, Report } from "../api.ts";
 import { flag, job, shortPath, text } from "../job.ts";
 import { stampOf } from "../tickets.ts";
-import { kindOf, listing, nameOf, stampOfChange, unreadableNotes, withFork } from "./changes.ts";
+import { kindOf, listing, nameOf, stampInList, stampOfChange, unreadableNotes, withFork } from "./changes.ts";
 
 const GLANCE = 50;
 
@@ -104,7 +104,7 @@ export const forkJobs = [
       const files = changes.map((change) => ({
         key: change.path,
         kind: kindOf(change),
-        ...(found && { stamp: stampOfChange(change) }),
+        ...(found && { stamp: stampInList(change) }),
         ...(unasked.has(change.path) && { runsItself: true }),
       }));
       return listing(tickets, { fork: fork.path, all }, files, found ? leftOutNotes(found) : []);
