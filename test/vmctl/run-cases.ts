@@ -123,13 +123,16 @@ export function runCases(box): void {
     expect((await agent("cat README.md")).stdout).toBe("hello");
   });
 
-  test("the VM's other mounts are saved too, since the agent can reach them", async () => {
+  test("the VM's other mounts are saved too, or unmounted once they have left the config", async () => {
     const other = box.world.home.at(`other-${number}`);
     other.write({ notes: "mine\n" });
     configure({ mounts: [{ source: project.path }, { source: other.path }] });
     await other.run("vmctl", "mount");
     await agent(`rm ../other-${number}/notes`);
-    await other.run("vmctl", "umount");
+    configure();
+    expect((await agent("true", MAY_FAIL)).stderr).toContain("not in the config. Unmount that?");
+    await agent(`touch ../other-${number}/new || true`, "-y");
+    expect(fs.readdirSync(other.path)).toEqual([]);
     await other.run("snapshot", "restore", "before-wipe");
     expect(other.read("notes")).toBe("mine\n");
   });

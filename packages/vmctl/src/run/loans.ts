@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, nearPath } from "@paddock/cli";
 import { machinePath, type Share, withLock } from "@paddock/machines";
@@ -18,6 +18,9 @@ export const shareAt = (source: string, target: string, isReadOnly: boolean): Sh
 const loansOf = ({ vm }: Machine): string => machinePath(vm.name, "loans");
 
 const alone = ({ vm }: Machine, action: () => Promise<void>) => withLock(`loans-${vm.name}`, action);
+
+export const isLent = (machine: Machine, { target }: Share): boolean =>
+  existsSync(join(loansOf(machine), pathKey(target)));
 
 /** Unmounts the loans that no run needs any more, also those of a run that was killed. */
 export async function takeBackLoans(machine: Machine): Promise<void> {

@@ -5,10 +5,10 @@ import type { State } from "@paddock/machines";
 import type { AgentEntry, Config } from "../config/types.ts";
 import type { Context } from "../context.ts";
 import { bringUp } from "../life/running.ts";
-import { ensureMounted, isMounted } from "../life/shares.ts";
+import { ensureMounted, isMounted, mountsOf, standingOf, unmount } from "../life/shares.ts";
 import { type Machine, stateOfMachine } from "../machine.ts";
 import type { Watched } from "./attend.ts";
-import { expectMountable, takeBackLoans } from "./loans.ts";
+import { expectMountable, isLent, takeBackLoans } from "./loans.ts";
 import { chooseSite, projectOf } from "./site.ts";
 import type { Options } from "./start.ts";
 
@@ -37,14 +37,26 @@ export interface Wish {
   isFirst: boolean;
 }
 
+/** A folder that has left the config gets no snapshots, so no agent starts where it could be changed. */
+async function closeUnlisted(context: Context, machine: Machine, state: State): Promise<State> {
+  const mounts = await mountsOf(context, machine);
+  const unlisted = state.shares.filter(
+    (share) => !share.isReadOnly && standingOf(share, mounts) === "unlisted" && !isLent(machine, share),
+  );
+  for (const share of unlisted) {
+    await context.ask.insist(
+      t`${machine.vm.name} can write ${share.source}, which is not in the config. Unmount that?`,
+    );
+    await unmount(machine, share);
+  }
+  return unlisted.length > 0 ? stateOfMachine(machine) : state;
+}
+
 async function running(context: Context, machine: Machine) {
   await takeBackLoans(machine).catch(report);
   const before = await stateOfMachine(machine);
-  return {
-    machine,
-    state: await bringUp(context, machine, { state: before }),
-    wasRunning: before.status === "running",
-  };
+  const state = await closeUnlisted(context, machine, await bringUp(context, machine, { state: before }));
+  return { machine, state, wasRunning: before.status === "running" };
 }
 
 async function inMount(context: Context, { config, entry, folder, options, isFirst }: Wish): Promise<Workplace> {
