@@ -128,6 +128,21 @@ describe.skipIf(lacks("chromium", "curl"))("the page", () => {
     expect(await page.getByRole("textbox").inputValue()).toBe("an hour's work\n");
   });
 
+  test("does not make the user's what a run has planted in a profile", async ({ world, project, open }) => {
+    await project.run("confine", "--new-profile", "dev", "claude");
+    const script = "echo planted >~/.claude/CLAUDE.md; touch started; read line";
+    const run = project.run("confine", "--name=busy", "-p", "dev", "sh", "-c", script, { stdin: "pipe" });
+    await soon(() => world.home.has("proj.busy/started")).toBe(true);
+    const { page, press, sees } = await open(project, "Profiles");
+    await sees("set aside what the run left");
+    await page.getByRole("textbox").pressSequentially("mine");
+    await press("Save");
+    await sees(/^Saved$/);
+    run.stdin.end("\n");
+    await run;
+    expect(world.home.read(`${PROFILES}/dev/home/.claude/CLAUDE.md`)).toBe("mine");
+  });
+
   test("shows the command of a launch where there is no terminal", async ({ project, open }) => {
     await project.run("confine", "--new-profile", "dev", "claude");
     const { page, press, sees } = await open(project, "Profiles");

@@ -152,7 +152,7 @@ export interface Api {
   copyProfile: Call<{ from: string; name: string }, string>;
   removeProfile: Call<{ name: string }, null>;
   profileFiles: Call<{ name: string }, ProfileFile[]>;
-  readFile: Call<{ name: string; file: string }, { text: string; stamp: string }>;
+  readFile: Call<{ name: string; file: string }, { text: string; stamp: string; notes: Note[] }>;
   saveFile: Call<{ name: string; file: string; text: string; stamp: string }, { stamp: string }>;
   launch: Call<{ name: string; project: Ticket; fork: string }, { command: string; isOpened: boolean }>;
   sessions: Call<Nothing, Session[]>;

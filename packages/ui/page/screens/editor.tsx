@@ -63,7 +63,7 @@ export function Editor({ name, file, onSaved }: { name: string; file: ProfileFil
   return (
     <div class="editor">
       <Notes tone="bad" notes={[action.problem ?? stored.problem]} />
-      <Notes tone="warn" notes={[hiddenIn(text)]} />
+      <Notes tone="warn" notes={[...(stored.data?.notes ?? []), hiddenIn(text)]} />
       <textarea
         aria-label={`Text of ${file.name}`}
         spellcheck={false}

@@ -12,6 +12,7 @@ import {
   writeProfileFile,
 } from "@paddock/agents";
 import { Failure } from "@paddock/cli";
+import { setAsideNotices, settleShared } from "@paddock/planted";
 import { failureNotice } from "@paddock/store";
 import type { Note } from "../api.ts";
 import { job, text } from "../job.ts";
@@ -39,11 +40,16 @@ export const profileJobs = [
 
   job("profileFiles", { name: text }, ({ name }) => profileFiles(openProfile(name))),
 
-  job("readFile", { name: text, file: text }, ({ name, file }) => {
-    const contents = readProfileFile(openProfile(name), file) ?? "";
+  job("readFile", { name: text, file: text }, async ({ name, file }, { state }) => {
+    const profile = openProfile(name);
+    // All of a saved file counts as the user's, so it must not hold what a run has planted so far.
+    const planted = await settleShared(state, profile.home);
+    const notes = planted ? setAsideNotices(planted, "confine --accept") : [];
+    if (planted?.failures.length) throw new Failure(name, "cannot be edited now", notes.flat().join("\n"));
+    const contents = readProfileFile(profile, file) ?? "";
     // Saving would replace the bytes that could not be read.
     if (contents.includes("\ufffd")) throw new Failure(file, "is not UTF-8 text", "use `confine --edit-profile`");
-    return { text: contents, stamp: stampOf(contents) };
+    return { text: contents, stamp: stampOf(contents), notes };
   }),
 
   job("saveFile", { name: text, file: text, text, stamp: text }, ({ name, file, text, stamp }, { checkOptions }) => {
