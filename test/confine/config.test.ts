@@ -58,8 +58,8 @@ test("what a project widens counts only for the content and the paths that were 
   world,
   project,
 }) => {
-  world.home.write({ "data/file": "data\n", "keys/file": "key\n", shared: { link: "data" } });
-  project.write({ ".confine.yaml": "read: ../shared\n" });
+  world.home.write({ "data/file": "data\n", "keys/file": "key\n", linked: { link: "data" } });
+  project.write({ ".confine.yaml": "read: ../linked\n" });
   const canRead = async (name) =>
     (await inPlace(project, `cat ${world.home.path}/${name}/file`, MAY_FAIL)).exitCode === 0;
   expect((await inPlace(project, "true")).stderr).toContain("confine --trust");
@@ -69,11 +69,11 @@ test("what a project widens counts only for the content and the paths that were 
 
   await project.run("confine", "--trust", "--force");
   expect(await canRead("data")).toBe(true);
-  project.write({ ".confine.yaml": "read: ../shared # the same\n" });
+  project.write({ ".confine.yaml": "read: ../linked # the same\n" });
   expect(await canRead("data")).toBe(false);
 
   await project.run("confine", "--trust", "--force");
-  await world.home.run("ln", "-sfn", "keys", "shared");
+  await world.home.run("ln", "-sfn", "keys", "linked");
   expect(await canRead("keys")).toBe(false);
 });
 

@@ -4,7 +4,6 @@ export const HOST_SETS: Readonly<Record<string, string>> = {
   node: "nodejs.org",
   jsr: "jsr.io npm.jsr.io",
   pypi: "pypi.org pypi.python.org files.pythonhosted.org",
-  conda: "conda.anaconda.org repo.anaconda.com",
   crates: "crates.io index.crates.io static.crates.io",
   rustup: "static.rust-lang.org",
   go: "proxy.golang.org sum.golang.org",
