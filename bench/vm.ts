@@ -62,18 +62,13 @@ try {
 
   sh(cwd, `${one} save vm0 warm`);
   const [before, use] = [`${one} stop`, `${one} exec -- ls shared`];
-  for (const [job, then] of [
-    ["starting a saved VM", ":"],
-    ["starting a saved VM, and a first command", use],
-  ] as const) {
-    race({
-      job,
-      cwd,
-      runs: 3,
-      ours: { name: "restore", before, script: `${one} restore vm0 warm; ${then}` },
-      peers: [{ name: "a cold boot", before, script: `${one} start; ${then}`, target: 10 }],
-    });
-  }
+  race({
+    job: "starting a saved VM, and a first command",
+    cwd,
+    runs: 3,
+    ours: { name: "restore", before, script: `${one} restore vm0 warm; ${use}` },
+    peers: [{ name: "a cold boot", before, script: `${one} start; ${use}`, once: true, target: 10 }],
+  });
 
   sh(cwd, `printf '%s\\n' "$@" | xargs -n1 -P2 ${ten} create`, ...NAMES.slice(1));
   raceStatus("`vmctl status`, ten running VMs");

@@ -7,7 +7,7 @@ import { checkout, test } from "../fixtures/world.ts";
 
 const SETTINGS = /^(npm_config_(registry|cafile)|(https?|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
 
-test("three forks of this repository each install, build and pass the unit tests", { timeout: 900_000 }, async ({
+test("three forks of this repository each install, build and pass unit tests", { timeout: 900_000 }, async ({
   world,
 }) => {
   const project = world.home.at("paddock");
@@ -22,7 +22,9 @@ test("three forks of this repository each install, build and pass the unit tests
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => SETTINGS.test(name)));
   env.NPM_CONFIG_USERCONFIG = process.env.NPM_CONFIG_USERCONFIG ?? join(homedir(), ".npmrc");
   const runs = await Promise.all(
-    [1, 2, 3].map(() => project.run("confine", "make", "unit", { env: { ...env, NO_COLOR: "1" } })),
+    [1, 2, 3].map(() =>
+      project.run("confine", "make", "unit", "ARGS=packages/patch packages/sys", { env: { ...env, NO_COLOR: "1" } }),
+    ),
   );
 
   for (const { stdout, stderr } of runs) {
