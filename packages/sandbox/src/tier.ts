@@ -1,5 +1,4 @@
-import type { Ending } from "@paddock/cli";
-import { withBlockingStreams } from "@paddock/cli";
+import { type Ending, withBlockingStreams } from "@paddock/cli";
 import type { Policy } from "./policy.ts";
 import type { Wiring } from "./wiring.ts";
 
