@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { lacksContainers } from "../fixtures/container.ts";
 import { scriptedModel } from "../fixtures/model.ts";
 import { checkout } from "../fixtures/world.ts";
@@ -29,15 +29,18 @@ describe.skipIf(lacksContainers())("the real claude and codex in a container", {
   }
   const claude = (command: string) => ask(command, "claude", "--dangerously-skip-permissions", "-p", "Go");
 
+  const configure = (claude = {}) =>
+    box.configure({
+      vms: { box: { net: [model.url, MIRROR, registry()].map((url) => new URL(url).host) } },
+      mounts: [{ source: join(box.world.home.path, "proj") }],
+      agents: { claude: { type: "claude", ...claude }, codex: { type: "codex" } },
+    });
+
   beforeAll(async () => {
     model = await scriptedModel(commands);
     publishNode(box.mirror);
     box.world.home.write({ "proj/notes": "" });
-    box.configure({
-      vms: { box: { net: [model.url, MIRROR, registry()].map((url) => new URL(url).host) } },
-      mounts: [{ source: join(box.world.home.path, "proj") }],
-      agents: { claude: { type: "claude" }, codex: { type: "codex" } },
-    });
+    configure();
   });
   afterAll(() => model?.close());
 
@@ -50,6 +53,23 @@ describe.skipIf(lacksContainers())("the real claude and codex in a container", {
     const options = ["--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox", "-m", "scripted"];
     await ask("echo codex >> notes", "codex", "exec", ...options, "-c", "model_provider=local", "-c", provider, "Go");
     expect(box.world.home.read("proj/notes")).toBe("claude ubuntu\ncodex\n");
+  });
+
+  test("`vmctl run --yolo claude` works in the project, and obeys the guard", async () => {
+    onTestFinished(() => configure());
+    const project = box.world.home.at("proj");
+    const env = { ...model.env, ANTHROPIC_API_KEY: "key", NO_PROXY: "", no_proxy: "" };
+    const settings = { env, http_proxy: "", guard: ["sh", "-c", "! grep -q forbidden || exit 2"] };
+    const run = (...options) => project.run("vmctl", "run", "--yolo", ...options, "claude", "-p", "Go");
+    configure(settings);
+    commands.splice(0, 1, "touch forbidden", "touch allowed");
+    await run();
+    expect([project.has("forbidden"), project.has("allowed")]).toEqual([false, true]);
+    await run("--no-guard");
+    expect(project.has("forbidden")).toBe(true);
+    commands.length = 0;
+    configure({ ...settings, env: { ...env, CLAUDE_CODE_SIMPLE: "1" } });
+    await expect(run()).rejects.toThrow("would keep the guard from seeing commands");
   });
 
   test("an update whose machine is killed halfway through the download changes nothing", async () => {

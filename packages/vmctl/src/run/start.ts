@@ -26,16 +26,17 @@ export function planStart({ entry, recipe, profile }: ChosenAgent, args: string[
     ...withDefaults(recipe, options["skip-default-args"] ? [] : entry.defaultArgs, args),
   ];
   const guard = options["no-guard"] ? undefined : entry.guard;
-  const wired = guard?.length ? guardSwitch(recipe, { guard, node: GUEST_NODE, folder, command }) : undefined;
+  const keys = Object.fromEntries(Object.entries(process.env).filter(([name]) => ownsVariable(recipe, name)));
+  const env = { ...keys, ...entry.env };
+  const wired = guard?.length ? guardSwitch(recipe, { guard, node: GUEST_NODE, folder, command, env }) : undefined;
   if (guard?.length && !wired) notice(t`${recipe.name} has no hook for the command guard`);
   const start = startOf(recipe, command, { isYolo: options.yolo, switches: wired ? [wired] : [], folder });
-  const keys = Object.entries(process.env).filter(([name]) => ownsVariable(recipe, name));
   return {
     folder,
     files: new Map(Object.entries(start.files).map(([name, contents]) => [join(folder, name), contents])),
     links: new Map(),
     env: {
-      ...(Object.fromEntries(keys) as Record<string, string>),
+      ...(keys as Record<string, string>),
       ...start.env,
       ...(profile && profileVariables(recipe, profileTarget(profile.name))),
       ...entry.env,
