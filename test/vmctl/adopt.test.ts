@@ -30,6 +30,10 @@ describe.skipIf(lacksStandIn())("a machine of Multipass's that has a configured 
     expect((await vmctl("restart")).stderr).toContain("old: ram went from 1.0 GiB to 2.0 GiB");
   });
 
+  test("gets no image, and is told so before one is built", async () => {
+    await expect(vmctl("image", "update")).rejects.toThrow("no image can be checked");
+  });
+
   test("what it plants between commands is set aside at the next, or at a stop, and the user's edits stay", async () => {
     const project = world.home.at("proj");
     project.write({ file: "" });

@@ -103,6 +103,10 @@ async function conclude(update: Update, driver: Driver): Promise<Publication[]> 
 /** Builds, checks and publishes one image for `vms`, which `target` stands for. */
 export function updateImage(target: Target, config: string, vms: string[], find: DriverFinder): Promise<Publication[]> {
   const { driver, watcher } = target;
+  if (driver.name === "multipass") {
+    const problem = t`Multipass cannot start a VM with no network, so no image can be checked`;
+    throw new Failure(target.spec.name, problem, t`update its agents with \`vmctl install\`, or use the qemu driver`);
+  }
   const checks = checksOf(target);
   return withLock(IMAGES_LOCK, async () => {
     const interrupted = readImages().update;
