@@ -57,7 +57,7 @@ export function proxyScript(url: string | undefined): string {
     write("/etc/environment", "# vmctl begins", ...settings, "# vmctl ends"),
     write(FILES.sudo, `Defaults env_keep += "${names.join(" ")}"`),
     write(FILES.systemd, "[Manager]", `DefaultEnvironment=${settings.join(" ")}`),
-    write(FILES.ssh, "Host * !localhost !127.* !::1", `ProxyCommand ${TUNNEL} %h %p`),
+    write(FILES.ssh, "Match host *,!localhost,!127.*,!::1", `ProxyCommand ${TUNNEL} %h %p`),
     write(TUNNEL, tunnel(new URL(url))),
     `chmod 755 ${TUNNEL}; chmod 440 ${FILES.sudo}`,
     systemctl("set-environment", ...settings),
