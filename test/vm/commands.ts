@@ -5,6 +5,7 @@ import { GUEST_TIMEOUT, makeGuestWorld } from "../fixtures/guest.ts";
 import { guestImage } from "../fixtures/guest-image.ts";
 import { MIRROR, serveMirror, sha256 } from "../provision/mirror.ts";
 import { MIRRORS } from "../provision/releases.ts";
+import { bridgeCases } from "../vmctl/bridge-cases.ts";
 import { publishProbe, runCases } from "../vmctl/run-cases.ts";
 
 /** For the machine of the contract, while it runs. */
@@ -28,7 +29,7 @@ export function runTests(): void {
   describe("run", { timeout: GUEST_TIMEOUT }, () => {
     const box = {
       vm: "paddock",
-      configure({ vms, ...rest }) {
+      configure({ vms = { box: {} }, ...rest }) {
         box.world.home.write({ ".config/vmctl/config.yaml": JSON.stringify({ vms: { paddock: vms.box }, ...rest }) });
       },
       unmountInGuest: (path) => box.world.run("vmctl", "exec", "--", "sudo", "umount", "-l", path),
@@ -67,7 +68,11 @@ export function runTests(): void {
       await project.run("snapshot", "restore", "before-wipe");
       expect(project.read("notes")).toBe("mine\n");
       await project.run("vmctl", "umount");
+      // The bridges' cases bring a proxy of their own, which leads to their GitHub.
+      delete box.world.env.https_proxy;
     });
+
+    bridgeCases(box);
 
     describe("once it is installed", () => runCases(box));
   });
