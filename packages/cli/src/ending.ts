@@ -4,6 +4,9 @@ import type { ExitStatus } from "./run.ts";
 /** How a process ended. A signal is its number. */
 export type Ending = { code: number } | { signal: number };
 
+/** Of a command that wraps another. Every lower status may be that one's own. */
+export const OWN_FAILURE = 125;
+
 const signal = native("void *signal(int, long)");
 const setrlimit = native("int setrlimit(int, void *)");
 const RLIMIT_CORE = 4;

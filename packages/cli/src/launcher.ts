@@ -30,13 +30,11 @@ function load(name: string): unknown {
     const [start, source, compiled] = place;
     const bytes = read(8 + indexLength + start, compiled + source);
     const options = { filename: name, cachedData: bytes.subarray(0, compiled) };
-    new Script(bytes.toString("latin1", compiled), options).runInThisContext()(
-      Object.assign(load, require),
-      __dirname,
-      chunk,
-    );
+    new Script(bytes.toString("latin1", compiled), options).runInThisContext()(load, __dirname, chunk);
   }
   return chunk.exports;
 }
 
+// A chunk takes it for `require`.
+Object.assign(load, require);
 load("./main.js");

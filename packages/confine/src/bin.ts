@@ -1,5 +1,5 @@
-import { run } from "@paddock/cli";
-import { command, OWN_FAILURE } from "./command.ts";
+import { OWN_FAILURE, run } from "@paddock/cli";
+import { command } from "./command.ts";
 import { main } from "./main.ts";
 
 // All output is written by then, and Node's orderly shutdown takes milliseconds.

@@ -1,8 +1,5 @@
 import type { Command } from "@paddock/cli";
 
-/** Every lower status may be the command's own. */
-export const OWN_FAILURE = 125;
-
 export const command = {
   name: "confine",
   summary: "run a command locked into a fork of the project",

@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { count, type Ending, nearPath, notice, someOf, takeAll } from "@paddock/cli";
+import { count, type Ending, nearPath, notice, OWN_FAILURE, someOf, takeAll } from "@paddock/cli";
 import { isLinkedForSpace, scanFolder, separate, settleShared, watch } from "@paddock/planted";
 import type { Policy, Tier } from "@paddock/sandbox";
 import { Folder, holdProject, toText, unless } from "@paddock/sys";
 import { runAttached } from "./attachments.ts";
 import { tellClosedLinks } from "./closed-links.ts";
-import { OWN_FAILURE } from "./command.ts";
 import { CACHES } from "./home/furnishings.ts";
 import { layOutHome } from "./home/layout.ts";
 import { prepareWriteBack } from "./home/write-back.ts";

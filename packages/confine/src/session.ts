@@ -1,7 +1,6 @@
 import { beginSession, outlineOf } from "@paddock/agents";
-import { type Ending, report, toFailure } from "@paddock/cli";
+import { type Ending, OWN_FAILURE, report, toFailure } from "@paddock/cli";
 import type { Attachment } from "./attachment.ts";
-import { OWN_FAILURE } from "./command.ts";
 
 export const withSession: Attachment = async (run, next) => {
   const { request, place, host } = run;

@@ -1,5 +1,13 @@
 import { existsSync } from "node:fs";
-import { allowOnly, allowOperands, type ExitStatus, Failure, type StatusOf, UsageError } from "@paddock/cli";
+import {
+  allowOnly,
+  allowOperands,
+  type ExitStatus,
+  Failure,
+  OWN_FAILURE,
+  type StatusOf,
+  UsageError,
+} from "@paddock/cli";
 import { placeToRead, placeToSave } from "@paddock/store";
 import { parseInterval, settingsOf, whereaboutsOf } from "./arguments.ts";
 import { command, type SnapshotCall } from "./command.ts";
@@ -8,7 +16,7 @@ import { loop } from "./loop.ts";
 import { restore } from "./restore.ts";
 import { prune, takeOne } from "./take.ts";
 import { verify } from "./verify.ts";
-import { OWN_FAILURE, wrap } from "./wrap.ts";
+import { wrap } from "./wrap.ts";
 
 const LIMITS = ["keep", "method", "max-size"];
 const TAKING = ["directory", "to", "exclude", "no-exclude", ...LIMITS];

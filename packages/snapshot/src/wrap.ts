@@ -1,10 +1,8 @@
 import { constants } from "node:os";
-import { type ExitStatus, endAs, Failure, notice, runChild, tell, withProgress } from "@paddock/cli";
+import { type ExitStatus, endAs, Failure, notice, OWN_FAILURE, runChild, tell, withProgress } from "@paddock/cli";
 import { checkPlace, type Place, roundNotices, type Settings, snapshotsDuring, takeApart } from "@paddock/store";
 import type { Schedule } from "./loop.ts";
 import { sayWaiting } from "./take.ts";
-
-export const OWN_FAILURE = 125;
 
 /** One round while the terminal is ours. One of `signals` cuts it off, and is then returned. */
 async function roundInSight(place: Place, settings: Partial<Settings>, signals: NodeJS.Signals[]) {

@@ -8,13 +8,12 @@ import {
   type ExitStatus,
   Failure,
   notice,
+  OWN_FAILURE,
   print,
   report,
   toJson,
   UsageError,
 } from "@paddock/cli";
-
-import { OWN_FAILURE } from "../command.ts";
 
 export { editProfile } from "./edit.ts";
 

@@ -9,9 +9,8 @@ import {
   readProfileFile,
   writeProfileFile,
 } from "@paddock/agents";
-import { type ExitStatus, Failure, notice, report, runChild } from "@paddock/cli";
+import { type ExitStatus, Failure, notice, OWN_FAILURE, report, runChild } from "@paddock/cli";
 import { settleShared } from "@paddock/planted";
-import { OWN_FAILURE } from "../command.ts";
 import { readHost } from "../host.ts";
 import { tellSetAside } from "../tell-set-aside.ts";
 import { checkOptions } from "./check-options.ts";

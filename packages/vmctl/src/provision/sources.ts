@@ -1,5 +1,6 @@
-import { type Agent, agentNamed, allAgents } from "@paddock/agents";
+import { type Agent, allAgents } from "@paddock/agents";
 import { Failure, t } from "@paddock/cli";
+import { recipeOf } from "../config/recipe.ts";
 import { DOWNLOADER } from "./plan.ts";
 
 /** How an agent gets into a guest. */
@@ -59,8 +60,6 @@ const CODEX_BUILDS = new Map<string, () => Way>([
 ]);
 
 export const agentTypes = (): string[] => [...allAgents().map(({ name }) => name), ...CODEX_BUILDS.keys()];
-
-export const recipeOf = (type: string): Agent => agentNamed(CODEX_BUILDS.has(type) ? "codex" : type);
 
 function wayOf({ name, install }: Agent): Way {
   if (!install) throw new Failure(name, t`its recipe does not say how to install it`, t`see paddock-agent(5)`);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { allowOperands, type Ending, nearPath, notice, someOf, t, takeAll, tell } from "@paddock/cli";
+import { allowOperands, type Ending, nearPath, notice, OWN_FAILURE, someOf, t, takeAll, tell } from "@paddock/cli";
 import { findRepository } from "@paddock/gitdir";
 import { noteChangesFromNow, type Share, statePath, stopNotingChanges } from "@paddock/machines";
 import {
@@ -19,8 +19,6 @@ import {
 import { type BytePath, Folder, isFile, resolveLinks, type Stat, toText, userPath } from "@paddock/sys";
 import type { Handler } from "../handler.ts";
 import type { accept as table } from "./commands.ts";
-
-export const OWN_FAILURE = 125;
 
 /** Shared with confine, so that runs of both in one folder are checked together. */
 export const sharedState = (): string => resolveLinks(userPath("STATE", "confine")).path;

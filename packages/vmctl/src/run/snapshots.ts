@@ -1,7 +1,6 @@
-import { type Ending, Failure, nearPath, notice, t, tell, toFailure, withProgress } from "@paddock/cli";
+import { type Ending, Failure, nearPath, notice, OWN_FAILURE, t, tell, toFailure, withProgress } from "@paddock/cli";
 import { type Place, roundNotices, type Settings, snapshotsDuring, takeSnapshot, WAITING } from "@paddock/store";
 import type { Mount } from "../config/types.ts";
-import { OWN_FAILURE } from "./attend.ts";
 
 export const placeOf = ({ source, backup }: Mount): Place => ({ source, store: backup });
 
