@@ -2,7 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { FORBID_NAMESPACES, hasNamespaces } from "../test/fixtures/namespaces.ts";
-import { npmPeer, withProject } from "./inputs.ts";
+import { npmPeer } from "./downloads.ts";
+import { withProject } from "./inputs.ts";
 import { race } from "./race.ts";
 import { scratch } from "./shell.ts";
 

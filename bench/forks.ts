@@ -1,4 +1,4 @@
-import { sizes, twentyEdits, WARM, withProject } from "./inputs.ts";
+import { shapes, twentyEdits, WARM, withProject } from "./inputs.ts";
 import { race, weigh } from "./race.ts";
 import { sh } from "./shell.ts";
 
@@ -9,7 +9,7 @@ const TWO_COPY_PATCH = `(export GIT_DIR=$PWD/../scratch.git; git init -q --bare
   tree() (cd "$1"; export GIT_INDEX_FILE=$GIT_DIR/index-$2; git --work-tree=. add -A; git write-tree)
   git diff --binary "$(tree ../base 1)" "$(tree ../copy 2)" | cat)`;
 
-for (const size of sizes("mid", "large")) {
+for (const size of shapes("mid", "large")) {
   withProject(size, (cwd) => {
     const edits = twentyEdits(cwd);
     const runs = size === "large" ? 3 : 5;

@@ -1,8 +1,8 @@
-import { sizes, twentyEdits, withProject } from "./inputs.ts";
+import { shapes, twentyEdits, withProject } from "./inputs.ts";
 import { race } from "./race.ts";
 import { sh } from "./shell.ts";
 
-for (const size of sizes("mid", "large")) {
+for (const size of shapes("mid", "large")) {
   withProject(size, (project) => {
     const fork = sh(project, "fsfork");
     // A fork shares the source's history, which the first run in place has to stop.

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { root } from "../scripts/commands.ts";
-import { npmPeer } from "./inputs.ts";
+import { npmPeer } from "./downloads.ts";
 import { race } from "./race.ts";
 import { scratch, sh } from "./shell.ts";
 

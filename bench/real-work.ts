@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { FORBID_NAMESPACES, hasNamespaces } from "../test/fixtures/namespaces.ts";
-import { cached } from "./inputs.ts";
+import { cached } from "./downloads.ts";
 import { race } from "./race.ts";
 import { scratch, sh } from "./shell.ts";
 

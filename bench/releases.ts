@@ -1,7 +1,8 @@
 // fsdiff on two folders: two releases of a large tree, and single files that are hard to compare.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { linuxSource, sizes } from "./inputs.ts";
+import { linuxSource } from "./downloads.ts";
+import { shapes } from "./inputs.ts";
 import { race, record, weigh } from "./race.ts";
 import { scratch, sh } from "./shell.ts";
 
@@ -31,7 +32,7 @@ compare(
   "mkdir old new; head -c 15M /dev/urandom | base64 -w0 >old/f; { echo -n x; cat old/f; } >new/f",
 );
 
-if (sizes("large").length > 0) {
+if (shapes("large").length > 0) {
   compare("fsdiff, a new 300 MB binary file", 1, "mkdir old new; head -c 300M /dev/urandom >new/f");
   compare("fsdiff, Linux 6.1 to 6.12", 1, 'ln -s "$1" old; ln -s "$2" new', linuxSource("6.1"), linuxSource("6.12"));
 }

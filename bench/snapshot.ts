@@ -1,5 +1,5 @@
 // Every snapshot is synced before it counts, so each run of rsync that writes is followed by `sync -f`.
-import { sizes, twentyEdits, WARM, withProject } from "./inputs.ts";
+import { shapes, twentyEdits, WARM, withProject } from "./inputs.ts";
 import { race, record, weigh } from "./race.ts";
 import { sh } from "./shell.ts";
 
@@ -9,7 +9,7 @@ const SETTLE = "sync -f .";
 const rsyncNext = "rsync -a --link-dest=../last ./ ../rsync/next; sync -f .";
 const rotate = "mv ../rsync/last ../rsync/oldest; mv ../rsync/next ../rsync/last";
 
-for (const size of sizes("mid", "large")) {
+for (const size of shapes("mid", "large")) {
   withProject(size, (cwd) => {
     const runs = size === "large" ? 3 : 7;
     const copied = performance.now();
@@ -65,7 +65,7 @@ for (const size of sizes("mid", "large")) {
   });
 }
 
-for (const size of sizes("small")) {
+for (const size of shapes("small")) {
   withProject(size, (cwd) => {
     // The loop prints a path for each round that finds a change, and the edit that follows makes the next find one.
     const script = `
