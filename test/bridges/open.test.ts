@@ -12,7 +12,7 @@ const logIn = (project, address, port, ...args) => {
   return inPlace(project, `node login.cjs ${address} ${port}`, ...args);
 };
 
-onEachTier((test, tier) => {
+onEachTier((test) => {
   test.skipIf(lacks("chromium"))(
     "an OAuth code comes back through Chromium to a sandbox with no network",
     async ({ world, project }) => {
@@ -22,28 +22,27 @@ onEachTier((test, tier) => {
       const { stdout, asked } = await answering(world, ["yes"], run);
       expect(stdout).toMatch(/^\/back\?code=c0de&state=s1 .*\n\/welcome/);
       expect(asked[0].title).toMatch(/not held to the run's list.*goes to the sandbox/);
-      if (tier.name !== "namespaces") return;
       expect(stdout).not.toContain("private");
       expect(world.read("page")).toContain("The login has reached the sandbox");
     },
   );
-});
 
-anyTier.skipIf(!hasNamespaces)("only the awaited redirect is carried in, and only once", async ({ world, project }) => {
-  const opened = notingBrowser(world);
-  const port = await freePort();
-  const run = answering(world, ["yes"], logIn(project, "http://a.test/", port, "--net", "none"));
-  await until(() => opened().length);
-  const visit = async (path, options?) => (await fetch(`http://127.0.0.1:${port}${path}`, options)).status;
-  expect([
-    await visit("/other?state=s1"),
-    await visit("/back?state=forged"),
-    await visit("/back?state=s1", { method: "PUT" }),
-  ]).toEqual([404, 404, 404]);
-  expect(await visit("/back", { method: "POST", body: "code=1&state=s1" })).toBe(200);
-  await expect(visit("/back?state=s1")).rejects.toThrow();
-  project.write({ done: "" });
-  expect((await run).stdout).toBe("/back no cookie\n/welcome no cookie");
+  test("only the awaited redirect is carried in, and only once", async ({ world, project }) => {
+    const opened = notingBrowser(world);
+    const port = await freePort();
+    const run = answering(world, ["yes"], logIn(project, "http://a.test/", port, "--net", "none"));
+    await until(() => opened().length);
+    const visit = async (path, options?) => (await fetch(`http://127.0.0.1:${port}${path}`, options)).status;
+    expect([
+      await visit("/other?state=s1"),
+      await visit("/back?state=forged"),
+      await visit("/back?state=s1", { method: "PUT" }),
+    ]).toEqual([404, 404, 404]);
+    expect(await visit("/back", { method: "POST", body: "code=1&state=s1" })).toBe(200);
+    await expect(visit("/back?state=s1")).rejects.toThrow();
+    project.write({ done: "" });
+    expect((await run).stdout).toBe("/back no cookie\n/welcome no cookie");
+  });
 });
 
 anyTier.skipIf(!hasNamespaces)(

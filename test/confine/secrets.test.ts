@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { expect } from "vitest";
+import { freePort } from "../fixtures/loopback.ts";
 import { isRoot, lacks } from "../fixtures/needs.ts";
 import { unprivileged } from "../fixtures/unprivileged.ts";
 import { certificateIn, site } from "../proxy/servers.ts";
@@ -41,7 +42,20 @@ for (let pid = process.pid, steps = 0; pid > 0 && steps < 3 && fs.existsSync("/p
 }
 `;
 
-onEachTier((base) => {
+/** Asks its own server through the proxy, through a tunnel, and directly. */
+const OWN_SERVER = `
+const ask = (how) => 'curl -sS -H "x-api-key: $KEY" ' + how + " localhost:" + process.argv[2];
+require("node:http")
+  .createServer((request, response) => response.end("heard " + request.headers["x-api-key"] + "\\n"))
+  .listen(process.argv[2], "127.0.0.1", () =>
+    require("node:child_process").exec(["", "-p", "--noproxy '*'"].map(ask).join("; "), (_, output) => {
+      console.log(output.trim());
+      process.exit();
+    }),
+  );
+`;
+
+onEachTier((base, tier) => {
   const test = base.skipIf(isMissing);
 
   test.for(isRoot ? ["root", "a user"] : ["a user"])(
@@ -81,15 +95,33 @@ onEachTier((base) => {
     world,
     project,
   }) => {
-    const { url, authority, requests } = await site();
+    // From the user namespace in which that tier is tested, this process cannot be seen to hold the port.
+    const identity = certificateIn(world.path);
+    const { url, authority, requests } = await site(undefined, tier.via && identity);
     world.home.write({ key: "from-a-command\n" });
     define(world, { KEY: { command: ["cat", `${world.home.path}/key`], hosts: [authority] } });
     const script = `curl -sS -u "me:$KEY" ${url}; echo " $DB_PASSWORD"`;
-    const env = { DB_PASSWORD: "plain" };
+    const env = { DB_PASSWORD: "plain", SSL_CERT_FILE: identity.path };
     expect((await inPlace(project, script, "--secret", "KEY", "--secret", "DB_PASSWORD", { env })).stdout).toBe(
       "hello plain",
     );
     expect(requests[0].headers.authorization).toBe(`Basic ${btoa("me:from-a-command")}`);
+  });
+
+  test("a sandbox that takes the port of a secret's server is not sent the value", async ({ world, project }) => {
+    const port = await freePort();
+    define(world, { KEY: { hosts: [`localhost:${port}`] } });
+    project.write({ "own-server.cjs": OWN_SERVER });
+    const options = { env: { KEY: newValue() }, ...MAY_FAIL };
+    const { stdout } = await inPlace(project, `node own-server.cjs ${port}`, "--secret", "KEY", options);
+    expect(stdout).toMatch(
+      /^(Paddock proxy: a sandbox may be what listens at port \d+.*\n){2}heard \w*placeholder\w+$/,
+    );
+    const published = await inPlace(project, "true", "--secret", "KEY", "--port", `${port}:80`, options);
+    expect([published.exitCode, published.stderr]).toEqual([
+      125,
+      expect.stringContaining("where the value of KEY goes"),
+    ]);
   });
 
   test("a secret does not widen --net, and is refused as an argument", async ({ world, project }) => {

@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import type { Credential, Reach } from "@paddock/proxy";
 import type { Allowed } from "./names.ts";
@@ -29,10 +30,10 @@ export interface BridgeOptions extends Desk {
   };
   network: {
     isNarrowed: boolean;
-    /** Whether a server inside listens on the host's own loopback, where nothing can stand in between. */
+    /** Whether a server inside listens on the host's own loopback. */
     sharesLoopback: boolean;
-    /** Lets the host's programs connect to such a server. Resolves to the way to stop. */
-    admit?(port: number): Promise<() => void>;
+    /** Gives `take` the host's connections to such a server, where something can stand in between. Returns the way to stop. */
+    divert?: ((port: number, take: (socket: Socket) => void) => () => void) | undefined;
     /** Ports that are carried in already, under the same number. */
     published?: readonly number[];
     /** Connects to a port of the loopback inside. */

@@ -44,22 +44,20 @@ export class Session {
     return once;
   }
 
-  /** Listens until the run ends, or the server is closed. An error ends only the connection that it came from. */
+  /** Serves a connection until the run ends. An error ends only that connection. */
+  async take(socket: Socket, serve: (socket: Socket) => unknown): Promise<void> {
+    const end = this.atEnd(() => socket.destroy());
+    try {
+      await serve(socket.on("error", () => {}).on("close", end));
+    } catch (error) {
+      log((error as Error).message);
+      socket.destroy();
+    }
+  }
+
+  /** Listens until the run ends, or the server is closed. */
   async listen(address: ListenOptions | { fd: number }, serve: (socket: Socket) => unknown, most = MOST_CONNECTIONS) {
-    const server = createServer({ noDelay: true }, async (socket) => {
-      socket
-        .on("error", () => {})
-        .on(
-          "close",
-          this.atEnd(() => socket.destroy()),
-        );
-      try {
-        await serve(socket);
-      } catch (error) {
-        log((error as Error).message);
-        socket.destroy();
-      }
-    });
+    const server = createServer({ noDelay: true }, (socket) => this.take(socket, serve));
     server.maxConnections = most;
     await new Promise<void>((resolve, reject) => server.on("error", reject).listen(address, resolve));
     return server.on(

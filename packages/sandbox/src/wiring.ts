@@ -4,6 +4,11 @@ import type { Socket } from "node:net";
 export interface Inside {
   /** Whether those servers hold their ports on the host's own loopback. */
   readonly sharesLoopback: boolean;
+  /**
+   * Where they do and the network is narrowed: gives `take` the host's connections to a server, which would be hung up
+   * on. Returns the way to stop.
+   */
+  divert?: ((port: number, take: (socket: Socket) => void) => () => void) | undefined;
   /** Connects to a server that listens on 127.0.0.1, on ::1 or on all addresses. */
   connect(port: number): Promise<Socket>;
   /**

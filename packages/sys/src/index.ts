@@ -11,6 +11,7 @@ export * from "./libc.ts";
 export * from "./list-names.ts";
 export * from "./lock.ts";
 export * from "./path-key.ts";
+export * from "./proc.ts";
 export * from "./project-record.ts";
 export * from "./resolve-links.ts";
 export * from "./stat.ts";

@@ -62,10 +62,13 @@ async function carryCallback(session: Session, { url, port, state }: Callback): 
   }
 
   const http = createServer((asked, response) => serve(asked, response).catch(() => response.destroy()));
+  const converse = (socket: Socket) => http.emit("connection", socket);
+  const { divert } = session.options.network;
+  if (divert) listeners.push({ close: divert(port, (socket) => session.take(socket, converse)) });
   // A browser tries both addresses of localhost, so a stranger on either would get the code.
-  for (const host of ["127.0.0.1", "::1"]) {
+  for (const host of divert ? [] : ["127.0.0.1", "::1"]) {
     try {
-      listeners.push(await session.listen({ host, port }, (socket) => http.emit("connection", socket)));
+      listeners.push(await session.listen({ host, port }, converse));
     } catch (error) {
       if (host === "::1" && hasCode(error, "EADDRNOTAVAIL", "EAFNOSUPPORT")) continue;
       stop();
@@ -78,9 +81,10 @@ async function carryCallback(session: Session, { url, port, state }: Callback): 
 
 /** Lets a login's redirect reach the sandbox for a time. Returns the way to stop sooner. */
 export async function awaitCallback(session: Session, callback: Callback): Promise<() => unknown> {
-  const { network } = session.options;
-  const stop = await (network.sharesLoopback ? network.admit?.(callback.port) : carryCallback(session, callback));
-  const once = session.atEnd(() => stop?.());
+  const { sharesLoopback, divert } = session.options.network;
+  // Nothing can stand between the browser and such a server.
+  if (sharesLoopback && !divert) return () => {};
+  const once = session.atEnd(await carryCallback(session, callback));
   setTimeout(once, LOGIN_MS).unref();
   return once;
 }

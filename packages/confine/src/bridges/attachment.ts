@@ -30,7 +30,9 @@ function networkOf({ request, policy, tier }: Run, inside: () => Inside): Bridge
     get sharesLoopback() {
       return inside().sharesLoopback;
     },
-    admit: (port) => inside().publish(port),
+    get divert() {
+      return inside().divert;
+    },
     published: ports.flatMap(({ hostPort, port }) => (port === hostPort ? port : [])),
     async connect(port) {
       // Seatbelt cannot tell whose server has a port, but lets a narrowed run listen on no others.

@@ -1,12 +1,13 @@
 import type { Attachment, Run } from "../attachment.ts";
 import { waysOf } from "./reach.ts";
-import { tellUnreachable, withSecrets } from "./secrets.ts";
+import { refusePublished, tellUnreachable, withSecrets } from "./secrets.ts";
 
 /** Narrows the network, publishes ports, and keeps secrets on the host's side of a proxy. */
 export const withNetwork: Attachment = async (given, next) => {
   const { reach, ports, forPolicy } = waysOf(given.request, given.policy.env, given.servicePorts);
   const isOpen = reach === "everything";
   const { policy, credentials, own } = await withSecrets(given);
+  refusePublished(own, ports);
   if (!isOpen) tellUnreachable(own, reach, given.request);
   const run: Run = {
     ...given,

@@ -1,9 +1,10 @@
 import { Failure, notice } from "@paddock/cli";
-import { type Credential, type HostList, readSecrets, wordsBeyond } from "@paddock/proxy";
+import { type Credential, type HostList, readSecrets, ruleFor, wordsBeyond } from "@paddock/proxy";
 import type { Policy } from "@paddock/sandbox";
 import type { Run } from "../attachment.ts";
 import { optionThatAdds } from "../net-words.ts";
 import type { Request } from "../request.ts";
+import type { Published } from "./ports.ts";
 
 /** A shorter value turns up in other text by chance. */
 const TELLING_LENGTH = 8;
@@ -28,6 +29,14 @@ export async function withSecrets({ policy, request, host, credentials: lent = [
     credentials,
     policy: credentials.reduce(withoutValue, { ...policy, env: { ...policy.env, ...variables } }),
   };
+}
+
+/** confine's own relay would listen at such a port, and carry the value in. */
+export function refusePublished(credentials: readonly Credential[], ports: readonly Published[]): void {
+  for (const { hostPort: port } of ports) {
+    const bound = credentials.find(({ hosts }) => ["127.0.0.1", "::1"].some((host) => ruleFor(hosts, { host, port })));
+    if (bound) throw new Failure(`--port ${port}`, `is where the value of ${bound.name} goes`, "choose another port");
+  }
 }
 
 /** A binding does not widen `--net`, so a secret may have nowhere to go. */

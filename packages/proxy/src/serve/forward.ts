@@ -4,6 +4,7 @@ import type { Duplex } from "node:stream";
 import type { Context } from "../context.ts";
 import { showTarget } from "../hosts/target.ts";
 import { lend } from "../secrets/lend.ts";
+import { requireHostsServer } from "../secrets/listener.ts";
 import { spellingsOf } from "../secrets/mask.ts";
 import { boundTo } from "../secrets/swap.ts";
 import { dial, dialUpstream, secured } from "./dial.ts";
@@ -75,7 +76,9 @@ async function prepare(context: Context, request: IncomingMessage, outgoing: Out
   }
   async function connect(): Promise<Socket> {
     const socket = takeSpare(within) ?? (await dial(context, route));
-    return isSecure ? secured(context, socket, target.host) : socket;
+    if (isSecure) return secured(context, socket, target.host);
+    if (bound.length > 0) await requireHostsServer(context, socket);
+    return socket;
   }
   return { isRelayed: false, connect };
 }

@@ -1,16 +1,12 @@
-import { readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
-import { DENIED, MISSING, unless } from "@paddock/sys";
+import { procText } from "@paddock/sys";
 import { canonicalHost } from "../hosts/target.ts";
-
-const kernelTable = (name: string): string =>
-  unless([...MISSING, ...DENIED], () => readFileSync(`/proc/net/${name}`, "latin1")) ?? "";
 
 /** The addresses at which this machine itself answers. */
 export function ownAddresses(): Set<string> {
   const running = Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address));
   // Node leaves out an interface with no carrier, such as an idle docker0, whose address answers all the same.
-  const four = kernelTable("fib_trie").match(/[\d.]+(?=\n(?: +\/.*\n)*? +\/32 host LOCAL)/g) ?? [];
-  const six = (kernelTable("if_inet6").match(/^[\da-f]{32}/gm) ?? []).map((hex) => hex.replace(/.{4}(?!$)/g, "$&:"));
+  const four = procText("net/fib_trie").match(/[\d.]+(?=\n(?: +\/.*\n)*? +\/32 host LOCAL)/g) ?? [];
+  const six = (procText("net/if_inet6").match(/^[\da-f]{32}/gm) ?? []).map((hex) => hex.replace(/.{4}(?!$)/g, "$&:"));
   return new Set([...running, ...four, ...six].flatMap((address) => canonicalHost(address) ?? []));
 }

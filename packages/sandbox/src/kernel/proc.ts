@@ -1,18 +1,6 @@
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { procText } from "@paddock/sys";
 
-/** A process can end at any moment, and each file of /proc has its own way of saying so. */
-function ifAlive<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-export const procText = (path: string): string => ifAlive(() => readFileSync(`/proc/${path}`, "utf8")) ?? "";
-export const procLink = (path: string): string => ifAlive(() => readlinkSync(`/proc/${path}`)) ?? "";
-export const procNumbers = (path: string): number[] =>
-  (ifAlive(() => readdirSync(`/proc/${path}`)) ?? []).map(Number).filter(Number.isInteger);
+export { procLink, procNumbers, procText } from "@paddock/sys";
 
 /** The value on the line `name:` of a file such as status or fdinfo. */
 export const fieldOf = (text: string, name: string): string | undefined =>

@@ -18,6 +18,7 @@ export interface Loopback {
   connect(port: number, host: LoopbackHost): Promise<Socket>;
   /** Lets the host's programs connect to a port of a shared loopback. Returns the way to stop. */
   admit?(port: number): () => void;
+  divert?: Inside["divert"];
 }
 
 const connectOnHost: Loopback["connect"] = (port, host) =>
@@ -40,6 +41,10 @@ export class Doorway implements Inside {
 
   get sharesLoopback(): boolean {
     return this.loopback.isShared;
+  }
+
+  get divert(): Inside["divert"] {
+    return this.loopback.divert;
   }
 
   async open({ beforeStart = [] }: Wiring): Promise<void> {

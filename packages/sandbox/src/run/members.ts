@@ -1,4 +1,4 @@
-import { badgeOf } from "../kernel/badge.ts";
+import { badgeOf } from "@paddock/sys";
 import { fieldOf, type Process, processOf, procNumbers, procText } from "../kernel/proc.ts";
 import { nextChange, WNOHANG } from "../kernel/spawn.ts";
 import { SIG, syscall } from "../kernel/syscall.ts";

@@ -1,6 +1,6 @@
 import { O_CLOEXEC } from "@paddock/sys";
 import { LARGEST_ADDRESS } from "../kernel/inet.ts";
-import { close, E, syscall } from "../kernel/syscall.ts";
+import { E, syscall } from "../kernel/syscall.ts";
 import { ANSWERED, type Answer, type Call, Refusal } from "./call.ts";
 import type { LoopbackGuard } from "./loopback-guard.ts";
 import { blocks, type Later, patienceOf, SO_RCVTIMEO, withoutBlocking } from "./waiting.ts";
@@ -17,7 +17,7 @@ function tellPeer(call: Call, peer: Buffer): void {
   call.write(2, Int32Array.of(peer.length));
 }
 
-/** Accepts a connection for the caller, and hangs up on those that the guard does not admit. */
+/** Accepts a connection for the caller, and turns away those that the guard does not admit. */
 export function acceptFor(call: Call, socket: number, flags: number, guard: LoopbackGuard, later: Later): Answer {
   const patience = blocks(socket) ? patienceOf(call, socket, SO_RCVTIMEO) : (whenLate: number) => whenLate;
 
@@ -33,7 +33,7 @@ export function acceptFor(call: Call, socket: number, flags: number, guard: Loop
         call.answerWithFd(fd, flags);
         return ANSWERED;
       }
-      close(fd);
+      guard.turnAway(fd);
     }
     return -E.ESRCH;
   }

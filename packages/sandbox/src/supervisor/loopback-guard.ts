@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { SOL_SOCKET } from "../kernel/channel.ts";
 import {
   addressFor,
@@ -9,8 +10,8 @@ import {
   parseAddress,
   tcpKind,
 } from "../kernel/inet.ts";
-import { E, must, syscall } from "../kernel/syscall.ts";
-import type { Loopback } from "../network/doorway.ts";
+import { close, E, must, syscall } from "../kernel/syscall.ts";
+import { type Loopback, net } from "../network/doorway.ts";
 import { connected, loopbackAt } from "../network/raw-connect.ts";
 import { orRefuse } from "./call.ts";
 import { type Destination, tryToConnect } from "./connect.ts";
@@ -32,6 +33,7 @@ export class LoopbackGuard implements Loopback {
   /** The sockets that have begun to listen inside, as /proc names them. */
   readonly listensInside = new Set<string>();
   private readonly published: number[] = [];
+  private readonly diverted = new Map<number | undefined, (socket: Socket) => void>();
   /** The ports at both ends of each connection that was made from inside, until it is accepted. */
   private readonly expected = new Set<string>();
 
@@ -66,6 +68,18 @@ export class LoopbackGuard implements Loopback {
       isOpen = false;
     };
   }
+
+  /** Disposes of a connection that is not admitted. */
+  turnAway(fd: number): void {
+    const take = this.diverted.get(ownEndpoint(fd)?.port);
+    if (take) take(new (net().Socket)({ fd }));
+    else close(fd);
+  }
+
+  readonly divert: Loopback["divert"] = (port, take) => {
+    this.diverted.set(port, take);
+    return () => void (this.diverted.get(port) === take && this.diverted.delete(port));
+  };
 
   readonly connect: Loopback["connect"] = async (port, host) => {
     const to = loopbackAt(port, host);
