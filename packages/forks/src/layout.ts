@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { t, UsageError } from "@paddock/cli";
 
-/** The version of everything in a base. fsfork(5) describes it. */
+/** The version of everything in a base but the manifest. fsfork(5) describes it. */
 export const FORMAT = 1;
 
 /** What a base holds. */
@@ -9,7 +9,8 @@ export const IN_BASE = {
   /** Comes first and goes last, so it tells our remains from a stranger's folder. */
   marker: ".gitignore",
   record: "fork.json",
-  manifest: "manifest.json",
+  manifest: "manifest",
+  firstManifest: "manifest.json",
   ledger: "ledger.json",
   packs: "packs",
   history: "git",

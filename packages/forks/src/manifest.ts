@@ -1,8 +1,19 @@
 import { Failure, t } from "@paddock/cli";
-import { type BytePath, type Folder, isFolder, keepHeapSmall, readAt, type Stat, withFd } from "@paddock/sys";
-import { inWalkOrder, type Packed, readState, type Tree, writeState } from "@paddock/tree";
+import { type BytePath, type Folder, isFolder, MISSING, readAt, type Stat, unless, withFd } from "@paddock/sys";
+import {
+  float64sIn,
+  MARK,
+  type Packed,
+  PathList,
+  readParts,
+  survey,
+  type Tree,
+  uint32sIn,
+  writeParts,
+} from "@paddock/tree";
 import { waitUntilPast } from "./clock.ts";
-import { FORMAT, IN_BASE } from "./layout.ts";
+import { IN_BASE } from "./layout.ts";
+import { readFirstManifest } from "./manifest-1.ts";
 
 /**
  * A file, link or folder as the fork began with it. While its ctime and inode hold, a file has the base's
@@ -18,72 +29,84 @@ export interface BaseEntry extends Packed {
 /** From this many files on, memory counts for more than the last millisecond. */
 export const LARGE = 15_000;
 
-type Row = [BytePath, number, number, number, number, number, number, BytePath, number];
-const COLUMNS = ["path", "mode", "size", "ctime", "inode", "sourceCtime", "sourceInode", "pack", "offset"];
+const FORMAT = 2;
+/** The first four are those of a survey. `pack` is a place in the list of packs. */
+const COLUMNS = ["ctime", "inode", "mode", "size", "sourceCtime", "sourceInode", "pack", "offset"];
 
-const toEntry = (row: Row): BaseEntry => ({
-  mode: row[1],
-  size: row[2],
-  ctime: row[3],
-  inode: row[4],
-  sourceCtime: row[5],
-  sourceInode: row[6],
-  pack: row[7],
-  offset: row[8],
-});
+/** What a fork began with, in the order of a walk. It is kept in columns, which load and compare without parsing. */
+export class Manifest {
+  constructor(
+    /** Counts refreshes. */
+    readonly generation: number,
+    readonly paths: PathList,
+    readonly marks: Float64Array,
+    readonly packs: PathList,
+  ) {}
 
-export interface Manifest {
-  /** Counts refreshes. */
-  generation: number;
-  size: number;
-  get(path: BytePath): BaseEntry | undefined;
-  /** In the order of a walk. */
-  forEach(visit: (entry: BaseEntry, path: BytePath) => void): void;
+  /** `fill` gives it up to `most` entries. */
+  static of(generation: number, most: number, fill: (add: (path: BytePath, entry: BaseEntry) => void) => void) {
+    const marks = new Float64Array(most * COLUMNS.length);
+    const paths: BytePath[] = [];
+    const packs: BytePath[] = [];
+    fill((path, { ctime, inode, mode, size, sourceCtime, sourceInode, pack, offset }) => {
+      // A folder has no pack, and does not break a run of files that have the same one.
+      if (packs.length === 0 || (pack && packs.at(-1) !== pack)) packs.push(pack);
+      const row = [ctime, inode, mode, size, sourceCtime, sourceInode, pack ? packs.length - 1 : -1, offset];
+      marks.set(row, (paths.push(path) - 1) * COLUMNS.length);
+    });
+    const filled = marks.subarray(0, paths.length * COLUMNS.length);
+    return new Manifest(generation, PathList.of(paths), filled, PathList.of(packs));
+  }
+
+  get size(): number {
+    return this.paths.length;
+  }
+
+  at(place: number): BaseEntry {
+    const column = (index: number) => this.marks[place * COLUMNS.length + index] as number;
+    return {
+      ctime: column(0),
+      inode: column(1),
+      mode: column(2),
+      size: column(3),
+      sourceCtime: column(4),
+      sourceInode: column(5),
+      pack: column(6) < 0 ? "" : this.packs.at(column(6)),
+      offset: column(7),
+    };
+  }
+
+  get(path: BytePath): BaseEntry | undefined {
+    const place = this.paths.placeOf(path);
+    return place < 0 ? undefined : this.at(place);
+  }
+
+  /** The places of the entries that may have changed in the fork. */
+  touchedIn(root: Folder): number[] {
+    return survey(root, { paths: this.paths, marks: this.marks, columns: COLUMNS.length });
+  }
 }
 
 export const isSourceUntouched = (entry: BaseEntry, now: Stat): boolean =>
   entry.sourceCtime === now.ctime && entry.sourceInode === now.inode;
 
-/** The rows are searched where they lie: indexing them would take as long as reading them. */
 export function readManifest(base: Folder): Manifest {
-  const state = readState<{ generation: number; rows: Row[] }>(base, IN_BASE.manifest, FORMAT);
-  if (state && state.rows.length > LARGE) keepHeapSmall();
-  if (!state) throw new Failure(base.nameOf(IN_BASE.manifest), t`is missing`);
-  const { generation, rows } = state;
-  let last = 0;
-
-  function find(path: BytePath): Row | undefined {
-    // Most callers ask in the order of a walk.
-    for (let at = last; at < last + 3; at++) {
-      if (rows[at]?.[0] !== path) continue;
-      last = at;
-      return rows[at];
-    }
-    let high = rows.length;
-    for (last = 0; last < high; ) {
-      const middle = (last + high) >>> 1;
-      if (inWalkOrder((rows[middle] as Row)[0], path) < 0) last = middle + 1;
-      else high = middle;
-    }
-    return rows[last]?.[0] === path ? rows[last] : undefined;
+  const read = readParts<{ generation: number }>(base, IN_BASE.manifest, FORMAT);
+  if (read) {
+    const [{ generation }, ...parts] = read;
+    const part = (index: number) => parts[index] as Buffer;
+    const list = (index: number) => new PathList(part(index), uint32sIn(part(index + 1)));
+    return new Manifest(generation, list(1), float64sIn(part(0)), list(3));
   }
-
-  return {
-    generation,
-    size: rows.length,
-    get(path) {
-      const row = find(path);
-      return row && toEntry(row);
-    },
-    forEach(visit) {
-      for (const row of rows) visit(toEntry(row), row[0]);
-    },
-  };
+  const first = readFirstManifest(base);
+  if (!first) throw new Failure(base.nameOf(IN_BASE.manifest), t`is missing`);
+  return Manifest.of(first.generation, first.size, first.forEach);
 }
 
-/** Read from the manifest's first line alone. */
+/** Read from the start of the manifest alone. */
 export function readGeneration(base: Folder): number {
-  const start = withFd(base.openFile(IN_BASE.manifest).fd, (fd) => readAt(fd, Buffer.alloc(64), 0));
+  const { fd } = unless(MISSING, () => base.openFile(IN_BASE.manifest)) ?? base.openFile(IN_BASE.firstManifest);
+  const start = withFd(fd, () => readAt(fd, Buffer.alloc(64), 0));
   return Number(start.toString().match(/"generation":(\d+)/)?.[1]);
 }
 
@@ -98,31 +121,25 @@ export interface Contents {
   doubtfulFrom: number;
 }
 
+const NO_CONTENTS = { size: 0, sourceCtime: 0, sourceInode: 0, pack: "", offset: 0 };
+
 /** Saves a manifest once the clock has passed every ctime in it, so that any later edit moves one. */
 export function writeManifest(base: Folder, generation: number, { selected, files, folderAt, doubtfulFrom }: Contents) {
-  const rows: Row[] = [];
-  selected.forEach((stat, path) => {
-    const folder = isFolder(stat) && (folderAt(path) ?? { ctime: 0, inode: 0 });
-    const file = folder ? undefined : files.get(path);
-    if (folder) rows.push([path, stat.mode, 0, folder.ctime, folder.inode, 0, 0, "", 0]);
-    if (!file) return;
-    const sourceCtime = file.sourceCtime < doubtfulFrom ? file.sourceCtime : 0;
-    rows.push([
-      path,
-      file.mode,
-      file.size,
-      file.ctime,
-      file.inode,
-      sourceCtime,
-      file.sourceInode,
-      file.pack,
-      file.offset,
-    ]);
-  });
-  const now = waitUntilPast(
-    base,
-    rows.reduce((newest, row) => Math.max(newest, row[3]), 0),
+  let newest = 0;
+  const { marks, paths, packs } = Manifest.of(generation, selected.size, (add) =>
+    selected.forEach((stat, path) => {
+      const folder = isFolder(stat) && (folderAt(path) ?? { ctime: 0, inode: 0 });
+      const entry = folder
+        ? { ...NO_CONTENTS, mode: stat.mode, ctime: folder.ctime, inode: folder.inode }
+        : files.get(path);
+      if (!entry) return;
+      newest = Math.max(newest, entry.ctime);
+      add(path, entry.sourceCtime < doubtfulFrom ? entry : { ...entry, sourceCtime: 0 });
+    }),
   );
-  for (const row of rows) if (row[3] >= now) row[3] = 0;
-  writeState(base, IN_BASE.manifest, FORMAT, { generation, columns: COLUMNS, rows });
+  const now = waitUntilPast(base, newest);
+  for (let at = MARK.ctime; at < marks.length; at += COLUMNS.length) if ((marks[at] as number) >= now) marks[at] = 0;
+  const parts = [marks, paths.bytes, paths.starts, packs.bytes, packs.starts];
+  writeParts(base, IN_BASE.manifest, FORMAT, { generation, columns: COLUMNS }, parts);
+  unless(MISSING, () => base.unlink(IN_BASE.firstManifest));
 }

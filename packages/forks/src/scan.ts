@@ -5,7 +5,6 @@ import {
   isFile,
   isFolder,
   isLink,
-  isWithin,
   lastName,
   parentPath,
   type Stat,
@@ -40,6 +39,9 @@ export interface Scan {
   /** Whether a path is in a folder that git ignores and tools make again. */
   isDisposable(path: BytePath, isFolder: boolean): boolean;
 }
+
+/** What is to be done for an entry of the manifest, if anything. */
+const [LOOK, GONE] = [1, 2];
 
 export function baseVersion(fork: Fork, manifest: Manifest, path: BytePath): Version | undefined {
   const entry = manifest.get(path);
@@ -112,25 +114,41 @@ export function scanFork(
     for (const [path, stat] of tree) scan.added.set(path, stat);
   }
 
-  const touched: Tree = new Map();
-  const listed = new Map<BytePath, Set<BytePath>>();
-  let respelled: BytePath | undefined;
-  manifest.forEach((was, path) => {
-    try {
-      let now = respelled !== undefined && isWithin(path, respelled) ? undefined : root.stat(path);
-      // Where case does not count, a name that was changed only in case still answers to the old one.
-      if (listed.size > 0 && path && listed.get(parentPath(path))?.has(lastName(path)) === false) {
-        [now, respelled] = [undefined, path];
+  const { paths } = manifest;
+  const plan = new Uint8Array(paths.length).fill(stats ? LOOK : 0);
+  if (!stats) for (const place of manifest.touchedIn(root)) plan[place] = LOOK;
+
+  /** Goes through a folder's names in step with the manifest's. */
+  function compareNames(place: number, folder: BytePath): void {
+    const [names, end] = [root.list(folder), paths.endOf(place)];
+    let next = 0;
+    const addUpTo = (limit?: BytePath) => {
+      while (next < names.length && (limit === undefined || (names[next] as BytePath) < limit)) {
+        addNew(childPath(folder, names[next++] as BytePath));
       }
+    };
+    for (let child = place + 1, after: number; child < end; child = after) {
+      after = paths.endOf(child);
+      const name = lastName(paths.at(child));
+      if (names[next] !== name) addUpTo(name);
+      if (names[next] === name) next++;
+      // Where case does not count, a name that was changed only in case still answers to the old one.
+      else plan.fill(GONE, child, after);
+    }
+    addUpTo();
+  }
+
+  const touched: Tree = new Map();
+  for (let place = 0; place < plan.length; place++) {
+    if (plan[place] === 0) continue;
+    const [path, was] = [paths.at(place), manifest.at(place)];
+    try {
+      const now = plan[place] === GONE ? undefined : root.stat(path);
       if (now) stats?.set(path, now);
       // Some disks have no true ctime, and size and mode cost nothing to compare.
-      if (now && isUntouched(was, now) && was.mode === now.mode && (was.size === now.size || isFolder(now))) return;
-      if (now && isFolder(was) && isFolder(now)) {
-        const names = root.list(path);
-        const fresh = names.map((name) => childPath(path, name)).filter((child) => !manifest.get(child));
-        if (fresh.some((child) => !gitFolders.has(child))) listed.set(path, new Set(names));
-        for (const child of fresh) addNew(child);
-      } else if (now && !isFolder(was) && (isFile(now) || isLink(now))) touched.set(path, now);
+      if (now && isUntouched(was, now) && was.mode === now.mode && (was.size === now.size || isFolder(now))) continue;
+      if (now && isFolder(was) && isFolder(now)) compareNames(place, path);
+      else if (now && !isFolder(was) && (isFile(now) || isLink(now))) touched.set(path, now);
       else {
         if (!isFolder(was)) scan.differing.add(path);
         if (now) addNew(path);
@@ -138,7 +156,7 @@ export function scanFork(
     } catch (error) {
       giveUp(path, error);
     }
-  });
+  }
   for (const [path, stat] of [...touched, ...scan.added])
     if (!isFolder(stat) && scan.differing.size < most) compare(path, stat);
   return scan;

@@ -70,6 +70,24 @@ export const queryAt = (folderFd: number, name: string | Buffer): number =>
     ? macStatAt(folderFd, name, raw, AT_SYMLINK_NOFOLLOW)
     : statx(SYS_STATX, folderFd, name, AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS, raw);
 
+const memmove = native("uintptr_t memmove(void *, void *, size_t)");
+const statxByAddress = native("long syscall(long, long, long, long, long, long)");
+const macStatByAddress = native(`int fstatat${inode64}(int, long, long, int)`);
+
+/**
+ * `queryAt` for names that lie in `names`, each ended by a NUL, and are given by where they start.
+ * koffi passes a number in half the time of a string or a buffer.
+ */
+export function queryAmong(names: Uint8Array): (folderFd: number, start: number) => number {
+  const [first, answer] = [memmove(names, names, 0), memmove(raw, raw, 0)];
+  return (folderFd, start) => {
+    if (!(start >= 0 && start < names.length && names[names.length - 1] === 0)) return -1;
+    return isMac
+      ? macStatByAddress(folderFd, first + start, answer, AT_SYMLINK_NOFOLLOW)
+      : statxByAddress(SYS_STATX, folderFd, first + start, AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS, answer);
+  };
+}
+
 export function statOpen(fd: number): Stat {
   checked(isMac ? macStat(fd, raw) : statx(SYS_STATX, fd, "", AT_EMPTY_PATH, STATX_BASIC_STATS, raw), "fstat");
   return lastStat();

@@ -20,18 +20,24 @@ export function writeState(folder: Folder, name: BytePath, format: number, state
   replaceFile(folder, name, fill, 0o600);
 }
 
-/** What `writeState` saved, or undefined where there is no such file. */
-export function readState<State>(folder: Folder, name: BytePath, format: number): State | undefined {
-  const bytes = readFile(folder, name);
-  if (!bytes) return undefined;
+export const damaged = (folder: Folder, name: BytePath): Failure => new Failure(folder.nameOf(name), t`is damaged`);
+
+/** The JSON that the file of this name holds, or begins with. */
+export function parseState<State>(folder: Folder, name: BytePath, format: number, text: string): State {
   let state: { format?: unknown } | null = null;
   try {
-    state = JSON.parse(bytes.toString());
+    state = JSON.parse(text);
   } catch {
     // Reported below, with what is valid JSON but not ours.
   }
   if (state?.format === format) return state as State;
-  if (typeof state?.format !== "number") throw new Failure(folder.nameOf(name), t`is damaged`);
+  if (typeof state?.format !== "number") throw damaged(folder, name);
   const problem = t`has format ${state.format}, and this version reads format ${format}`;
   throw new Failure(folder.nameOf(name), problem, t`use the version of Paddock that wrote it, or a later one`);
+}
+
+/** What `writeState` saved, or undefined where there is no such file. */
+export function readState<State>(folder: Folder, name: BytePath, format: number): State | undefined {
+  const bytes = readFile(folder, name);
+  return bytes && parseState(folder, name, format, bytes.toString());
 }
