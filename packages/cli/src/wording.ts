@@ -11,9 +11,16 @@ export const printable = (text: string): string =>
     return { 9: "\\t", 10: "\\n" }[code] ?? `\\${code < 256 ? "x" : "u"}${code.toString(16).padStart(2, "0")}`;
   });
 
-/** One word of a command line that the user may paste. */
+/** A word that sh, bash, zsh and fish all read back unchanged. fish alone gives `\` a meaning in single quotes. */
 export const shellWord = (word: string): string =>
-  /^[\p{L}\p{N}_@%+:,./-][\p{L}\p{N}_@%+=:,./-]*$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  /^[\p{L}\p{N}_@%+:,./-][\p{L}\p{N}_@%+=:,./-]*$/u.test(word) ? word : `'${word.replace(/['\\]/g, "'\\$&'")}'`;
+
+/** Words as a command. Left bare, a first one such as `A=b` would set a variable. */
+export const shellLine = (words: readonly string[]): string =>
+  words
+    .map(shellWord)
+    .join(" ")
+    .replace(/^\w+\+?=\S*/, "'$&'");
 
 /** An absolute path as the user would type it from here. */
 export function nearPath(path: string): string {

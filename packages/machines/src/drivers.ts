@@ -1,5 +1,5 @@
+import { findProgram } from "@paddock/sys";
 import type { Driver, DriverName, DriverOptions } from "./driver.ts";
-import { findProgram } from "./programs.ts";
 
 const LOADERS: Record<DriverName, () => Promise<(options: DriverOptions) => Driver>> = {
   multipass: async () => (await import("./multipass/driver.ts")).multipassDriver,

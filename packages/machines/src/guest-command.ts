@@ -1,8 +1,7 @@
-import { type Ending, Failure, t } from "@paddock/cli";
+import { type Ending, Failure, OWN_FAILURE, shellWord, t } from "@paddock/cli";
 import { uniqueName } from "@paddock/sys";
 import type { Driver, GuestCommand, Invocation } from "./driver.ts";
 import { failureOf, type Result, type RunOptions, runProgram } from "./programs.ts";
-import { shellWord } from "./shell-words.ts";
 import { maskInTrace, shortenInTrace } from "./trace.ts";
 
 export const GUEST_USER = "ubuntu";
@@ -21,8 +20,8 @@ const RUN = [
   "export SHLVL=1",
   "exec 3>&2 2>/dev/null",
   "(exec 2>&3 3>&-",
-  `[ "$${CARRIER}" ] || { echo "vmctl: sshd or sudo in the guest drops ${CARRIER}" >&2; exit 125; }`,
-  `cd -- "\${2:-$HOME}" 2>/dev/null || { echo "vmctl: $2: cannot enter this folder in the guest" >&2; exit 125; }`,
+  `[ "$${CARRIER}" ] || { echo "vmctl: sshd or sudo in the guest drops ${CARRIER}" >&2; exit ${OWN_FAILURE}; }`,
+  `cd -- "\${2:-$HOME}" 2>/dev/null || { echo "vmctl: $2: cannot enter this folder in the guest" >&2; exit ${OWN_FAILURE}; }`,
   `shift 3; eval "unset ${CARRIER} OLDPWD; $(printf %b "$${CARRIER}")"; exec "$@")`,
   "s=$?",
   `case " $3 " in *" $s "*) true >"/tmp/.$1"; esac`,

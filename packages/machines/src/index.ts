@@ -9,6 +9,5 @@ export * from "./keys.ts";
 export * from "./programs.ts";
 export * from "./records.ts";
 export * from "./shares/unattended.ts";
-export * from "./shell-words.ts";
 export * from "./socket-path.ts";
 export * from "./trace.ts";

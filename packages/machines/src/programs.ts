@@ -1,7 +1,6 @@
 import { constants } from "node:os";
-import { basename, isAbsolute, join } from "node:path";
-import { type Ending, Failure, runChild, t, toFailure } from "@paddock/cli";
-import { isProgram } from "@paddock/sys";
+import { basename } from "node:path";
+import { type Ending, Failure, OWN_FAILURE, runChild, t, toFailure } from "@paddock/cli";
 import type { Invocation } from "./driver.ts";
 import { traceEnd, traceStart } from "./trace.ts";
 
@@ -30,14 +29,6 @@ export interface RunOptions {
 }
 
 export const statusOf = (ending: Ending): number => ("code" in ending ? ending.code : 128 + ending.signal);
-
-export function findProgram(name: string): string | undefined {
-  const paths = (process.env.PATH ?? "")
-    .split(":")
-    .filter(isAbsolute)
-    .map((folder) => join(folder, name));
-  return paths.find(isProgram);
-}
 
 /** The failure for a program that did not succeed. */
 export function failureOf(subject: string, { status, stdout, stderr }: Result): Failure {
@@ -110,7 +101,7 @@ export async function runAttached(invocation: Invocation): Promise<Ending> {
       return ending;
     if (interruption) return { signal: constants.signals[interruption] };
     if ("signal" in ending) return ending;
-    throw new Failure("", t`the connection to the machine failed`, t`see \`vmctl doctor\``, 125);
+    throw new Failure("", t`the connection to the machine failed`, t`see \`vmctl doctor\``, OWN_FAILURE);
   } finally {
     for (const signal of INTERRUPTIONS) process.off(signal, note);
   }

@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
+import { shellLine } from "@paddock/cli";
 import type { GuestCommand, Invocation } from "./driver.ts";
 import { CARRIER, GUEST_USER, invocationOf } from "./guest-command.ts";
 import { HOST_ALIAS, knownHostsOf } from "./keys.ts";
 import { runProgram } from "./programs.ts";
-import { shellLine } from "./shell-words.ts";
 import { socketPath } from "./socket-path.ts";
 
 /** An address and port, or a program whose streams lead to sshd. */

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import { shellLine } from "@paddock/cli";
 import type { Invocation } from "./driver.ts";
-import { shellLine } from "./shell-words.ts";
 
 const MASK = "***";
 const MOST_LINES = 20;

@@ -5,6 +5,7 @@ import {
   commandOf,
   type ExitStatus,
   helpText,
+  OWN_FAILURE,
   parse,
   type StatusOf,
   t,
@@ -53,6 +54,6 @@ export async function main({ options, rest }: Call<typeof command>): Promise<Exi
 }
 
 export const statusOf: StatusOf<typeof command> = (failure, call) => {
-  if (subcommandNamed(call?.rest?.[0])?.operands === "command") return 125;
+  if (subcommandNamed(call?.rest?.[0])?.operands === "command") return OWN_FAILURE;
   return failure instanceof UsageError ? 2 : 1;
 };

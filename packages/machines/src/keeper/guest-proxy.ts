@@ -1,6 +1,6 @@
+import { shellLine } from "@paddock/cli";
 import { parseHosts, proxyVariables, type Reach } from "@paddock/proxy";
 import type { Spec } from "../driver.ts";
-import { shellLine } from "../shell-words.ts";
 import { upstreamSettings } from "./duties.ts";
 
 const TUNNEL = "/usr/local/lib/vmctl-tunnel";

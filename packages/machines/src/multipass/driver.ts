@@ -1,7 +1,7 @@
+import { findProgram } from "@paddock/sys";
 import type { Driver, DriverOptions, State } from "../driver.ts";
 import { keep, reviveKeeper } from "../keeper/client.ts";
 import { readDuties } from "../keeper/duties.ts";
-import { findProgram } from "../programs.ts";
 import { notRunning, recordOf, stateOf, withMachineLock } from "../records.ts";
 import { isSourceThere } from "../share-list.ts";
 import { execOverSsh, type SshTarget, sshArguments } from "../ssh.ts";

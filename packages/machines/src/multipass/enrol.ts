@@ -1,9 +1,8 @@
-import { Failure, t } from "@paddock/cli";
+import { Failure, shellWord, t } from "@paddock/cli";
 import { SSHD_SETTINGS } from "../cloud-init.ts";
 import { GUEST_HOME, GUEST_USER } from "../guest-command.ts";
 import { proxyScript } from "../keeper/guest-proxy.ts";
 import { keyAt, pinHostKey } from "../keys.ts";
-import { shellWord } from "../shell-words.ts";
 import { runAsRoot } from "./client.ts";
 import type { Machine } from "./machine.ts";
 

@@ -1,6 +1,7 @@
 import { t } from "@paddock/cli";
+import { findProgram } from "@paddock/sys";
 import type { Finding } from "../driver.ts";
-import { failureOf, findProgram } from "../programs.ts";
+import { failureOf } from "../programs.ts";
 import { multipass } from "./client.ts";
 
 export async function checkHost(): Promise<Finding[]> {

@@ -1,7 +1,8 @@
 import { userInfo } from "node:os";
 import { Failure, t } from "@paddock/cli";
+import { findProgram } from "@paddock/sys";
 import type { Finding } from "../driver.ts";
-import { failureOf, findProgram } from "../programs.ts";
+import { failureOf } from "../programs.ts";
 import { podman } from "./machine.ts";
 
 interface Info {

@@ -1,4 +1,4 @@
-import { shellLine } from "../shell-words.ts";
+import { shellLine } from "@paddock/cli";
 import type { Hardware } from "./machine.ts";
 import { PROXY } from "./packets.ts";
 

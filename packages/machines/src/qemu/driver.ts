@@ -1,8 +1,8 @@
 import type { Driver, DriverOptions } from "../driver.ts";
 import { reviveKeeper } from "../keeper/client.ts";
-import { finishedRecord, recordOf, stateOf, withMachineLock } from "../records.ts";
+import { finishedRecord, notRunning, recordOf, stateOf, withMachineLock } from "../records.ts";
 import { execOverSsh, type SshTarget, sshArguments } from "../ssh.ts";
-import { type Details, isRunning, type Machine, notRunning, targetOf } from "./machine.ts";
+import { type Details, isRunning, type Machine, targetOf } from "./machine.ts";
 
 type Work = typeof import("./work.ts");
 

@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@paddock/cli";
-import { DENIED, isMac, MISSING, unless } from "@paddock/sys";
+import { DENIED, findProgram, isMac, MISSING, unless } from "@paddock/sys";
 import type { Finding } from "../driver.ts";
-import { findProgram, runProgram } from "../programs.ts";
+import { runProgram } from "../programs.ts";
 import { programFor } from "./arguments.ts";
 import type { Hardware } from "./machine.ts";
 

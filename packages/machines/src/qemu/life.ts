@@ -1,4 +1,4 @@
-import { Failure, t } from "@paddock/cli";
+import { Failure, shellWord, t } from "@paddock/cli";
 import { uniqueName } from "@paddock/sys";
 import { userData } from "../cloud-init.ts";
 import type { DriverOptions, Spec, Watcher } from "../driver.ts";
@@ -6,7 +6,6 @@ import { hostIds } from "../guest-user.ts";
 import { needsProxy, reachOf } from "../keeper/guest-proxy.ts";
 import { hostKey, ownKey } from "../keys.ts";
 import { finishedRecord, recordOf, removeRecord, writePrivately, writeRecord } from "../records.ts";
-import { shellWord } from "../shell-words.ts";
 import { checkedImage, qemuImg, sizeOfDisk, wholeMebibytes } from "./disk.ts";
 import { bringUp, proxySettings, shutDown } from "./guest.ts";
 import { imageFile, withImage } from "./images.ts";

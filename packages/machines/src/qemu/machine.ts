@@ -1,7 +1,6 @@
-import { Failure, t } from "@paddock/cli";
 import type { Spec } from "../driver.ts";
 import { isHeld } from "../keeper/holder.ts";
-import { type MachineRecord, machinePath, recordOf } from "../records.ts";
+import { type MachineRecord, machinePath, notRunning, recordOf } from "../records.ts";
 import { type SshTarget, sshTarget } from "../ssh.ts";
 
 /** What must be the same for a guest's saved memory to be of use. */
@@ -52,9 +51,6 @@ export const lockOf = (name: string): string => machinePath(name, "qemu.pid");
 
 export const isRunning = ({ name, details }: Machine): boolean =>
   details.run?.stage !== "capture" && isHeld(lockOf(name));
-
-export const notRunning = (name: string): Failure =>
-  new Failure(name, t`the machine is not running`, t`start it with \`vmctl start ${name}\``);
 
 export function targetOf(name: string, machine = recordOf<Details>("qemu", name)): SshTarget {
   const port = machine?.details.run?.port;

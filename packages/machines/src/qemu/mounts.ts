@@ -1,9 +1,7 @@
-import { realpathSync } from "node:fs";
 import { Failure, t } from "@paddock/cli";
-import { isWithin } from "@paddock/sys";
 import type { Share } from "../driver.ts";
 import { keepMost } from "../keeper/client.ts";
-import { finishedRecord, statePath, writeRecord } from "../records.ts";
+import { finishedRecord, writeRecord } from "../records.ts";
 import { withoutShare, withShare } from "../share-list.ts";
 import { bringUp } from "./guest.ts";
 import { SILENT } from "./life.ts";
@@ -19,10 +17,6 @@ async function apply(machine: Machine, target?: string): Promise<void> {
 
 export async function mount(name: string, share: Share): Promise<void> {
   const before = finishedRecord<Details>("qemu", name);
-  const own = realpathSync.native(statePath("machines"));
-  if (isWithin(own, share.source) || isWithin(share.source, own)) {
-    throw new Failure(share.source, t`the guest would get vmctl's own keys and records`, t`mount a narrower folder`);
-  }
   const machine = { ...before, shares: withShare(before.shares, share) };
   // The record comes first, so that the keeper never serves a folder that it does not list.
   writeRecord(machine);

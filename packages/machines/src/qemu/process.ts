@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { Failure, t } from "@paddock/cli";
+import { findProgram } from "@paddock/sys";
 import type { Watcher } from "../driver.ts";
 import { stopKeeper } from "../keeper/client.ts";
 import { hasEnded, isHeld, killHolder, startHolder } from "../keeper/holder.ts";
-import { findProgram } from "../programs.ts";
 import { machinePath, writeRecord } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
 import { closeConnection } from "../ssh.ts";

@@ -2,8 +2,9 @@ import { connect, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { Failure, t } from "@paddock/cli";
 import { isHeld, pause, uptime } from "../keeper/holder.ts";
+import { notRunning } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
-import { lockOf, notRunning } from "./machine.ts";
+import { lockOf } from "./machine.ts";
 
 const CONNECT_MS = 60_000;
 const FULL_DISK_MS = 3000;

@@ -1,10 +1,9 @@
 import { linkSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { allAgents } from "@paddock/agents";
-import { Failure, notice, print, printable, t } from "@paddock/cli";
+import { Failure, notice, print, printable, shellLine, t } from "@paddock/cli";
 import { suggestion } from "@paddock/config";
-import { findProgram, shellLine } from "@paddock/machines";
-import { MISSING, temporaryName, unless } from "@paddock/sys";
+import { findProgram, MISSING, temporaryName, unless } from "@paddock/sys";
 import { configPathFrom, fullPath } from "../config/locate.ts";
 import type { Handler } from "../handler.ts";
 import { forEach } from "../life/each.ts";

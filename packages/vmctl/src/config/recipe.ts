@@ -1,7 +1,7 @@
 import { type Agent, agentNamed, allAgents } from "@paddock/agents";
 
 /** The other builds of codex behave as codex does. */
-const recipeName = (type: string): string => type.replace(/^codex-glibc(-prebuilt)?$/, "codex");
+export const recipeName = (type: string): string => type.replace(/^codex-glibc(-prebuilt)?$/, "codex");
 
 export const hasRecipe = (type: string): boolean => allAgents().some(({ name }) => name === recipeName(type));
 

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import { Failure, t, toFailure } from "@paddock/cli";
-import { shellLine, traceEnd, traceStart } from "@paddock/machines";
+import { Failure, shellLine, t, toFailure } from "@paddock/cli";
+import { traceEnd, traceStart } from "@paddock/machines";
 import type { Address } from "../config/types.ts";
 import type { Handle } from "../machine.ts";
 import { showAddress } from "./rules.ts";

@@ -1,14 +1,6 @@
-import { allowOperands, Failure, notice, t } from "@paddock/cli";
-import {
-  type Driver,
-  defaultDriver,
-  driverNamed,
-  type Finding,
-  findProgram,
-  runAttached,
-  shellLine,
-  statusOf,
-} from "@paddock/machines";
+import { allowOperands, Failure, notice, shellLine, t } from "@paddock/cli";
+import { type Driver, defaultDriver, driverNamed, type Finding, runAttached, statusOf } from "@paddock/machines";
+import { findProgram } from "@paddock/sys";
 import type { Context } from "../context.ts";
 import type { Handler } from "../handler.ts";
 import type * as tables from "./commands.ts";

@@ -1,5 +1,4 @@
-import { t } from "@paddock/cli";
-import { shellWord } from "@paddock/machines";
+import { shellWord, t } from "@paddock/cli";
 import { told } from "./job.ts";
 import type { Source } from "./sources.ts";
 import type { Target } from "./target.ts";

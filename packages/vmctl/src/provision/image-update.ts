@@ -1,5 +1,5 @@
-import { Failure, t } from "@paddock/cli";
-import { type Driver, type DriverName, type Spec, shellLine, withLock } from "@paddock/machines";
+import { Failure, shellLine, t } from "@paddock/cli";
+import { type Driver, type DriverName, type Spec, withLock } from "@paddock/machines";
 import { uniqueName } from "@paddock/sys";
 import { fingerprint } from "./bundle-tasks.ts";
 import {

@@ -1,4 +1,5 @@
-import { type Driver, type Result, runInGuest, shellWord } from "@paddock/machines";
+import { shellWord } from "@paddock/cli";
+import { type Driver, type Result, runInGuest } from "@paddock/machines";
 import { guestScript } from "./guest-files.ts";
 
 /** Scripts of guest/, which bash runs as one. */

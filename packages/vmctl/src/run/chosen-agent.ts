@@ -1,6 +1,6 @@
 import { type Agent, openProfile, type Profile } from "@paddock/agents";
 import { t, UsageError } from "@paddock/cli";
-import { recipeOf } from "../config/recipe.ts";
+import { recipeName, recipeOf } from "../config/recipe.ts";
 import type { AgentEntry, Config } from "../config/types.ts";
 
 export interface ChosenAgent {
@@ -21,7 +21,8 @@ export function profileFor(typed: string | undefined, recipe: Agent): Profile | 
 
 /** The config's entry of this name. A known agent that has none gets the config's defaults. */
 export function entryNamed(config: Config, name: string): AgentEntry {
-  const type = /^codex-glibc/i.test(name) ? name.toLowerCase() : recipeNamed(config, name).name;
+  const typed = name.toLowerCase();
+  const type = recipeName(typed) === typed ? recipeNamed(config, name).name : typed;
   const { allow, bridges, hooks, guard } = config;
   return (
     config.agents.find((entry) => entry.name === name) ??

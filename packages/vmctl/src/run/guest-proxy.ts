@@ -3,6 +3,7 @@ import { notice, someOf, t } from "@paddock/cli";
 import { reachOf, socketPath } from "@paddock/machines";
 import { type Credential, createProxy, isLoopback, type ProxyServer, proxyVariables } from "@paddock/proxy";
 import type { Address, Config, Proxies, Vm } from "../config/types.ts";
+import { showAddress } from "../forwarding/rules.ts";
 import { openTunnels } from "../forwarding/tunnel.ts";
 import type { Machine } from "../machine.ts";
 
@@ -24,8 +25,7 @@ function onHost(vm: Vm, given: string): string | undefined {
   const rule = ruleAt(vm, url);
   if (!rule) return given;
   if (rule.type === "socks5") return undefined;
-  const { host, port } = rule.hostAddr;
-  url.host = `${host.includes(":") ? `[${host}]` : host}:${port}`;
+  url.host = showAddress(rule.hostAddr);
   return url.href;
 }
 

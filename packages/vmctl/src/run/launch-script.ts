@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { printable, t } from "@paddock/cli";
-import { type Share, shellLine, shellWord } from "@paddock/machines";
+import { OWN_FAILURE, printable, shellLine, shellWord, t } from "@paddock/cli";
+import type { Share } from "@paddock/machines";
 import { isWithin, MISSING, unless } from "@paddock/sys";
 import { endChildren } from "./leftovers.ts";
 
@@ -25,8 +25,11 @@ export function setUpScript({ folder, files, links }: GuestLaunch): string {
   folders.delete(folder);
   const programs = [...files].filter(([, contents]) => contents.startsWith("#!")).map(([path]) => path);
   return [
-    `mkdir -m 700 ${shellLine([folder, ...[...folders].sort()])} || exit 125`,
-    ...Array.from(files, ([path, contents]) => `printf %s ${shellWord(contents)} >${shellWord(path)} || exit 125`),
+    `mkdir -m 700 ${shellLine([folder, ...[...folders].sort()])} || exit ${OWN_FAILURE}`,
+    ...Array.from(
+      files,
+      ([path, contents]) => `printf %s ${shellWord(contents)} >${shellWord(path)} || exit ${OWN_FAILURE}`,
+    ),
     ...Array.from(links, ([path, target]) => `ln -s ${shellLine([target, path])}`),
     ...(programs.length > 0 ? [`chmod 700 ${shellLine(programs)}`] : []),
   ].join("\n");
@@ -45,7 +48,7 @@ export function enterScript(share: Share, hostFolder: string): string {
     `  ${t`repair the mount with \`vmctl doctor\``}`,
   ];
   const enter = `cd -- ${shellWord(join(share.target, subfolder))} 2>/dev/null`;
-  return `${enter} && { ${seesOne.join(" || ") || ":"}; } || { printf '%s\\n' ${shellLine(complaint)} >&2; exit 125; }`;
+  return `${enter} && { ${seesOne.join(" || ") || ":"}; } || { printf '%s\\n' ${shellLine(complaint)} >&2; exit ${OWN_FAILURE}; }`;
 }
 
 /** A session that nobody watches would work on without snapshots, so it lasts no longer than the run. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { type Ending, withBlockingStreams } from "@paddock/cli";
-import { type Invocation, runAttached, runInGuest, type Share, shellLine } from "@paddock/machines";
+import { type Ending, shellLine, withBlockingStreams } from "@paddock/cli";
+import { type Invocation, runAttached, runInGuest, type Share } from "@paddock/machines";
 import type { Machine } from "../machine.ts";
 import { hasTerminal } from "./enter.ts";
 import { enterScript, type GuestLaunch, pidFileOf, runScript, setUpScript } from "./launch-script.ts";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import { findProgram, runProgram, writePrivately } from "@paddock/machines";
-import { userPath } from "@paddock/sys";
+import { runProgram, writePrivately } from "@paddock/machines";
+import { findProgram, userPath } from "@paddock/sys";
 import type { Job, Manager } from "./job.ts";
 
 const quoted = (text: string): string =>

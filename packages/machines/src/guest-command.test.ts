@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
+import { shellLine } from "@paddock/cli";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CARRIER, invocationOf } from "./guest-command.ts";
 import { runProgram } from "./programs.ts";
-import { shellLine } from "./shell-words.ts";
 import { traceWith } from "./trace.ts";
 
 const word = fc.string({ unit: fc.constantFrom(..."aZ0 \t\n'\"\\$`*~#;=%/-!{}é") });
