@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { lacksDisk } from "../test/fixtures/disks.ts";
 import { cached } from "./downloads.ts";
 import { makeShape, type Shape } from "./shapes.ts";
 import { scratch, sh } from "./shell.ts";
@@ -11,9 +10,12 @@ export const shapes = (...wanted: Shape[]): Shape[] =>
 
 let disk = scratch;
 
-/** Runs `use` with projects on XFS, which can clone. It takes root, for the loop device. */
+/** Runs `use` with projects on XFS, which can clone. It needs xfsprogs. */
 export function onClones(use: () => void): void {
-  if (lacksDisk("xfs")) return;
+  if (process.getuid?.() !== 0) {
+    console.error("skipped: only root can mount the disk with clones");
+    return;
+  }
   sh(scratch, "mkdir xfs; truncate -s 16G xfs.img; mkfs.xfs -q xfs.img");
   // With direct I/O, a page is not cached once more for the image.
   const device = sh(scratch, "losetup --find --show --direct-io=on xfs.img");
