@@ -2,8 +2,8 @@ PREFIX ?= $(HOME)/.local
 DESTDIR ?=
 
 # npm runs this file in global mode when it installs from a git URL, and pnpm would inherit that.
-PNPM_INSTALL := npm_config_global=false npx --yes pnpm@10 install --frozen-lockfile --ignore-scripts --prod=false \
-	--config.confirmModulesPurge=false
+PNPM_INSTALL := npm_config_global=false npm_config_update_notifier=false npx --yes pnpm@10 install \
+	--frozen-lockfile --ignore-scripts --prod=false --config.confirmModulesPurge=false
 BIN := node_modules/.bin
 INSTALLED := node_modules/.installed
 AGENTS := node_modules/.installed-agents
