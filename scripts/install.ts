@@ -36,4 +36,8 @@ for (const name of commands) {
 }
 writeFileSync(join(library, "installed"), `${[...installed].join("\n")}\n`);
 
-console.log(`installed ${commands.join(", ")} in ${join(prefix, "bin")}`);
+const bin = join(prefix, "bin");
+console.log(`installed ${commands.join(", ")} in ${bin}`);
+const isOnPath = process.env.PATH?.split(":").some((folder) => resolve(folder) === bin);
+// What is staged for a package does not run from there.
+if (!isOnPath && !process.env.DESTDIR) console.log(`that is not on your PATH; add it with: export PATH="${bin}:$PATH"`);

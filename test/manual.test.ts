@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
-import { commandOf } from "../packages/cli/src/command.ts";
+import { allOptions, commandOf } from "../packages/cli/src/command.ts";
 import { lacks } from "./fixtures/needs.ts";
 import { checkout, test } from "./fixtures/world.ts";
 
@@ -20,6 +20,28 @@ const SECTIONS = [
 
 const completionOf = (name: string): string => join(checkout, "packages", name, "dist/completion");
 
+const pages = fs.readdirSync(join(checkout, "man"));
+const sourceOf = (page: string): string => fs.readFileSync(join(checkout, "man", page), "utf8");
+
+/** The options that mdoc names, less one dash: `w` and `-write`. */
+const flagsIn = (text: string): string[] => text.match(/(?<=[. ]Fl )-?\w[\w-]*/g) ?? [];
+const itemsOf = (page: string): string[] => flagsIn((sourceOf(page).match(/^\.It Fl .*/gm) ?? []).join("\n"));
+const flagsOf = (table): string[] =>
+  allOptions(table).flatMap(([long, { short }]) => (short ? [short, `-${long}`] : [`-${long}`]));
+
+/** A command itself, and each subcommand that has a table of its own. */
+async function tablesOf(name: string) {
+  const { command } = await import(`../packages/${name}/src/command.ts`);
+  const parts = Object.entries(command.parts ?? {}).map(([word, part]) => commandOf(command, word, part));
+  return [command, ...parts].map((table) => ({
+    words: table.name.split(" "),
+    page: `${table.page ?? name}.1`,
+    options: Object.keys(table.options),
+    flags: flagsOf(table),
+    inherited: table === command ? [] : flagsOf(command),
+  }));
+}
+
 async function completedByZsh(world, name: string, typed: string, awaited: string): Promise<string> {
   const script = `zmodload zsh/zpty; zpty shell zsh -f
     zpty -w shell 'fpath=(${completionOf(name)}/zsh $fpath); autoload compinit; compinit -uD; echo rea""dy'; zpty -r shell out '*ready*'
@@ -35,34 +57,34 @@ test.skipIf(lacks("zsh"))("zsh completes a subcommand, and that one's options", 
 describe.for(commands)("%s", (name) => {
   const completion = completionOf(name);
 
-  /** The command itself, and each subcommand that has a table of its own. */
-  async function tables() {
-    const { command } = await import(`../packages/${name}/src/command.ts`);
-    const parts = Object.entries(command.parts ?? {}).map(([word, part]) => commandOf(command, word, part));
-    return [command, ...parts].map((table) => ({
-      words: table.name.split(" "),
-      page: table.page ?? name,
-      options: Object.keys(table.options),
-      inherited: table === command ? [] : Object.keys(command.options),
-    }));
-  }
-
   test("has every option in its help and its man page", async ({ world }) => {
-    for (const { words, page, options, inherited } of await tables()) {
-      const text = fs.readFileSync(join(checkout, "man", `${page}.1`), "utf8");
-      const documented = text.match(/^\.It Fl .*/gm).flatMap((line) => line.split(" "));
+    for (const { words, page, options, flags, inherited } of await tablesOf(name)) {
+      const text = sourceOf(page);
       const { stdout } = await world.run(...words, "--help");
-      for (const option of options) {
-        expect(stdout).toContain(`--${option}`);
-        if (!inherited.includes(option)) expect(documented, page).toContain(`-${option}`);
-      }
+      for (const option of options) expect(stdout).toContain(`--${option}`);
+      const known = [...itemsOf(page), ...inherited, "h", "-help", "-version"];
+      expect(
+        flags.filter((flag) => !known.includes(flag)),
+        page,
+      ).toEqual([]);
       if (words[1]) expect(text, page).toMatch(new RegExp(`(Nm|Cm) (.* )?${words[1]}\\b`));
       expect(text.match(/(?<=^\.Sh ).*/gm), page).toEqual(expect.arrayContaining(SECTIONS));
     }
   });
 
+  test("has every option that its man pages list", async () => {
+    const tables = await tablesOf(name);
+    for (const page of new Set(tables.map((table) => table.page))) {
+      const known = tables.filter((table) => table.page === page).flatMap(({ flags }) => flags);
+      expect(
+        itemsOf(page).filter((flag) => !known.includes(flag)),
+        page,
+      ).toEqual([]);
+    }
+  });
+
   test("completes its options in bash", async ({ world }) => {
-    for (const { words, options } of await tables()) {
+    for (const { words, options } of await tablesOf(name)) {
       const line = `COMP_WORDS=(${words.join(" ")} --); COMP_CWORD=${words.length}`;
       const script = `. ${completion}/bash/${name}; ${line}; _${name}; echo "\${COMPREPLY[@]}"`;
       const { stdout } = await world.run("bash", "-c", script);
@@ -75,7 +97,28 @@ describe.for(commands)("%s", (name) => {
   });
 });
 
-test.skipIf(lacks("mandoc"))("the man pages are well formed", async ({ world }) => {
-  const pages = fs.readdirSync(join(checkout, "man")).map((page) => join(checkout, "man", page));
-  expect((await world.run("mandoc", "-Tlint", "-Wwarning", ...pages, { reject: false })).stdout).toBe("");
+test("each option that any page mentions is a command's", async () => {
+  const ofGitAndLess = ["-unidiff-zero", "FX", "R"];
+  const known = (await Promise.all(commands.map(tablesOf)))
+    .flat()
+    .flatMap(({ flags }) => flags)
+    .concat(ofGitAndLess);
+  const unknown = pages.flatMap((page) =>
+    flagsIn(sourceOf(page)).flatMap((flag) => (known.includes(flag) ? [] : [`${page}: -${flag}`])),
+  );
+  expect(unknown).toEqual([]);
 });
+
+test.skipIf(lacks("mandoc"))(
+  "the man pages are well formed, and their references to each other hold",
+  async ({ world }) => {
+    const { stdout } = await world.at(join(checkout, "man")).run("mandoc", "-Tlint", ...pages, { reject: false });
+    // Which pages a machine has installed is no fault of these.
+    expect(stdout.split("\n").filter((line) => line && !line.includes("referenced manual not found"))).toEqual([]);
+    const own = new RegExp(`\\bXr ((?:${commands.join("|")}|paddock|backupignore)\\S*) (\\d)`, "g");
+    const references = pages.flatMap((page) =>
+      [...sourceOf(page).matchAll(own)].map((match) => `${match[1]}.${match[2]}`),
+    );
+    expect(new Set(references)).toEqual(new Set(pages));
+  },
+);
