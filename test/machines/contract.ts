@@ -7,7 +7,7 @@ import { driverIn } from "./remote.ts";
 /**
  * What every driver must do, as tests that follow each other on one machine. It takes three boots, or one with
  * `isOneBoot`. `open` gives a world whose programs run as a user other than root, and what the Spec should hold.
- * `refuses` lists what the driver must turn down instead: "net" and "running save".
+ * `refuses` lists what the driver must turn down instead: "net", "running save" and "images".
  * The result has `world`, `spec`, `driver` and `sh` once the tests run, for more tests in `alsoWhileRunning`.
  */
 export function driverContract({

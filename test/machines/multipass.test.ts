@@ -9,7 +9,7 @@ import { shareOf } from "./contract-shares.ts";
 import { killAt } from "./kill.ts";
 import { driverIn } from "./remote.ts";
 
-const refuses = ["net", "running save"];
+const refuses = ["net", "running save", "images"];
 const GIB = 2 ** 30;
 const specOf = (name: string, more = {}) => ({
   name,

@@ -7,11 +7,11 @@ import { checkout } from "../fixtures/world.ts";
 function installDrive(world): string {
   const folder = join(world.path, "lib/drive");
   if (fs.existsSync(folder)) return join(folder, "drive.cjs");
-  const keeper = JSON.parse(fs.readFileSync(join(checkout, "packages/vmctl/package.json"), "utf8")).bundles.keeper;
+  const { bundles } = JSON.parse(fs.readFileSync(join(checkout, "packages/vmctl/package.json"), "utf8"));
   buildSync({
     entryPoints: {
       drive: join(checkout, "test/machines/drive.ts"),
-      ...(keeper && { keeper: join(checkout, "packages/vmctl", keeper) }),
+      ...Object.fromEntries(["keeper", "late-check"].map((name) => [name, join(checkout, "packages/vmctl", bundles[name])])),
     },
     outdir: folder,
     outExtension: { ".js": ".cjs" },

@@ -1,6 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { lacksStandIn, makeMultipassWorld } from "../fixtures/multipass.ts";
 import { CONFIG } from "./configs.ts";
+import { onTerminal } from "./terminal.ts";
+
+const AT_WORK = `mkdir -p .vmctl/running .vmctl/agents/good/versions/2 .vmctl/agents/stuck; cd .vmctl
+mkfifo agents/stuck/selected; echo 2 1 > agents/good/selected; touch agents/good/versions/2/ready
+setsid sleep 600 </dev/null >/dev/null 2>&1 &
+printf '%s\\n' "$(cut -d ' ' -f 22 /proc/$!/stat)" good 2 mine /work | tee running/$! >running/1`;
 
 describe.skipIf(lacksStandIn())("a machine of Multipass's that has a configured name", { timeout: 300_000 }, () => {
   let world: ReturnType<typeof makeMultipassWorld>;
@@ -30,17 +36,39 @@ describe.skipIf(lacksStandIn())("a machine of Multipass's that has a configured 
     expect((await vmctl("restart")).stderr).toContain("old: ram went from 1.0 GiB to 2.0 GiB");
   });
 
+  test("tells status of its agents through the keeper, with no session of ssh", async () => {
+    await vmctl("exec", "--", "sh", "-ec", AT_WORK);
+    const { stdout, stderr } = await vmctl("--debug", "status", "--json");
+    expect(JSON.parse(stdout).vms[0].agents).toMatchObject({
+      installed: [{ type: "good", version: "2", previous: "1" }],
+      running: [{ label: "mine", cwd: "/work" }],
+    });
+    expect(stderr).not.toContain("ssh");
+  });
+
+  test("is stopped, restarted or restored under an agent only after a yes, where there is a terminal", async () => {
+    const record = ".local/state/vmctl/machines/old/machine.json";
+    world.home.write({ [record]: world.home.read(record).replace('"saves": []', '"saves": ["clean"]') });
+    const { pid } = world.instance("old");
+    for (const words of ["stop", "restart", "restore clean"]) {
+      const terminal = await onTerminal(world, `vmctl ${words}`);
+      await terminal.answer("End the work", "Enter");
+      await terminal.shows("status 1");
+      expect(await terminal.screen()).toContain("mine runs in old");
+    }
+    expect(world.instance("old")).toMatchObject({ state: "Running", pid });
+  });
+
   test("gets no image, and is told so before one is built", async () => {
     await expect(vmctl("image", "update")).rejects.toThrow("no image can be checked");
   });
 
-  test("what it plants between commands is set aside at the next, or at a stop, and the user's edits stay", async () => {
+  test("what it plants between commands is set aside with no command, which the next tells of, and the user's edits stay", async () => {
     const project = world.home.at("proj");
     project.write({ file: "" });
     await project.git("init", "-q");
     project.write({ ".git/hooks/pre-push": "mine\n" });
     await project.run("vmctl", "addmount", "-y", "--mount");
-    await vmctl("exec", "true");
     const late = (script: string) =>
       world.run("multipass", "exec", "old", "--", "sh", "-ec", `cd /home/ubuntu/proj; ${script}`);
     const hooks = () => ["pre-push", "pre-commit", "post-merge"].filter((name) => project.has(`.git/hooks/${name}`));
@@ -48,6 +76,7 @@ describe.skipIf(lacksStandIn())("a machine of Multipass's that has a configured 
     project.write({ ".git/hooks/post-merge": "mine\n" });
     await project.git("config", "core.editor", "my-editor");
     await late("echo theirs >> .git/hooks/pre-push; echo theirs > log; mv log .git/hooks/pre-commit");
+    await expect.poll(hooks, { timeout: 120_000 }).not.toContain("pre-commit");
     expect((await vmctl("exec", "true")).stderr).toContain("set aside");
     expect([hooks(), project.read(".git/hooks/pre-push")]).toEqual([["pre-push", "post-merge"], "mine\n"]);
     expect(await project.git("config", "core.editor")).toBe("my-editor");

@@ -99,6 +99,48 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
     await expect(inGuest("cat made/new")).rejects.toThrow("No such file");
   });
 
+  describe("code that is planted after a command has ended", () => {
+    const hook = "proj/.git/hooks/pre-commit";
+    /** Leaves a process that plants at each line that the host sends it, or all the time. */
+    const leave = (wait: string) =>
+      inGuest(`setsid sh -c 'while :; do ${wait}; echo theirs > ${hook}; echo >> proj/log; done' <&- >&- 2>&- & echo $! > pid`);
+    async function plantLate(): Promise<void> {
+      await world.home.sh("rm -f proj/log; echo > proj/nudge; until [ -s proj/log ]; do sleep 0.05; done");
+      expect(world.home.has(hook)).toBe(true);
+    }
+    beforeAll(() => world.home.sh("git init -q proj; mkfifo proj/nudge"));
+
+    test("is set aside by the next command, by status, umount and stop", async () => {
+      await leave("read -r _ < proj/nudge");
+      for (const words of ["exec true", "status", "up", "stop"]) {
+        await plantLate();
+        expect((await vmctl(...words.split(" "))).stderr, words).toContain("set aside");
+        expect(world.home.has(hook), words).toBe(false);
+      }
+      await vmctl("start");
+      await inGuest(`setsid sh -c 'read -r _ < proj/nudge; echo theirs > ${hook}; exec echo > proj/log' <&- >&- 2>&- &`);
+      await plantLate();
+      expect((await vmctl("umount", "proj")).stderr).toContain("set aside");
+      await vmctl("mount", "proj");
+    });
+
+    test("never becomes the user's own, however often it is planted", async () => {
+      await leave("true");
+      await inGuest("true");
+      await inGuest("kill -KILL $(cat pid); while [ -d /proc/$(cat pid) ]; do sleep 0.05; done");
+      expect(world.home.has(hook)).toBe(false);
+    });
+
+    test("is not looked for where no process was left, and stays once it is accepted", async () => {
+      world.home.write({ "proj/.git/hooks/pre-push": "mine\n" });
+      await leave("read -r _ < proj/nudge");
+      await plantLate();
+      await vmctl("accept", /vmctl accept ([^`]+)`/.exec((await vmctl("status")).stderr)[1]);
+      expect((await inGuest("kill $(cat pid); rm proj/nudge")).stderr).toBe("");
+      expect([world.home.read(hook), world.home.read("proj/.git/hooks/pre-push")]).toEqual(["theirs\n", "mine\n"]);
+    });
+  });
+
   test("restore takes back the machine's own disk, and not its mounts", async () => {
     await inGuest("echo saved > own");
     await vmctl("save", "clean");

@@ -104,8 +104,11 @@ export interface Driver {
   destroy(name: string): Promise<void>;
   /** The program that runs a command in a running guest, with its own streams, and ends as the command ends. */
   exec(name: string, command: GuestCommand): Promise<Invocation>;
-  /** Where the host has a running guest's own files, if it has them. All there is the guest's word. */
-  rootOnHost?(name: string): string | undefined;
+  /**
+   * The start of each small file of a running guest that fits a pattern, in which `*` is any one name. It starts no
+   * program, and all of it is the guest's word. Undefined where there are too many, or this cannot be done now.
+   */
+  peek(name: string, patterns: readonly string[]): Promise<Record<string, string> | undefined>;
   /** ssh on a connection of its own to the guest's user, with `options` before the destination. */
   ssh(name: string, options: readonly string[], command?: readonly string[]): Promise<Invocation>;
   /** Works on a running machine and on a stopped one. */

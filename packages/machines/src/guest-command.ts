@@ -9,6 +9,8 @@ export const GUEST_HOME = "/home/ubuntu";
 
 /** The one variable that carries all of a command's variables. Stock sshd and sudo both let `LC_*` through. */
 export const CARRIER = "LC_VMCTL";
+/** Is on the command line of the shell around each command. */
+export const RUN_MARK = "vmctl-run-";
 /** Linux allows 128 KiB for one variable. */
 const MOST_CARRIED = 120 * 1024;
 
@@ -60,14 +62,14 @@ export interface Transport {
 export function invocationOf(transport: Transport, guestCommand: GuestCommand): Invocation {
   const { command, cwd = "", env = {}, asRoot = false } = guestCommand;
   const { ownStatuses } = transport;
-  const [prefix, id] = ["vmctl-run-", uniqueName()];
+  const id = uniqueName();
   shortenInTrace(RUN, "(wrapper)");
   maskInTrace(...Object.values(env));
-  const words = ["sh", "-c", RUN, "vmctl", prefix + id, cwd, ownStatuses.join(" "), ...command];
+  const words = ["sh", "-c", RUN, "vmctl", RUN_MARK + id, cwd, ownStatuses.join(" "), ...command];
   // Neither ssh nor podman ends a command that has lost its caller.
   async function settle(ending: Ending, signal: NodeJS.Signals, wasInterrupted = false): Promise<boolean> {
     if ("code" in ending && !ownStatuses.includes(ending.code) && !wasInterrupted) return true;
-    const stop = transport.argv(["sh", "-c", STOP, "vmctl", prefix, id, signal.slice("SIG".length)], { asRoot });
+    const stop = transport.argv(["sh", "-c", STOP, "vmctl", RUN_MARK, id, signal.slice("SIG".length)], { asRoot });
     return (await runProgram(stop, { mayFail: true, timeout: 30_000 })).status === 0;
   }
   return { argv: transport.argv(words, guestCommand), env: { [CARRIER]: carried(env) }, settle };

@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } 
 import { dirname, join } from "node:path";
 import type { DriverOptions } from "./driver.ts";
 import { runProgram } from "./programs.ts";
-import { machinePath, statePath, withLock, writePrivately } from "./records.ts";
+import { machinePath, statePath, withLock } from "./records.ts";
+import { writePrivately } from "./stored.ts";
 
 export interface KeyPair {
   /** Of the private key. */

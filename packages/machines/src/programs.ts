@@ -5,7 +5,7 @@ import type { Invocation } from "./driver.ts";
 import { traceEnd, traceStart } from "./trace.ts";
 
 /** A guest decides how much it prints. */
-const MOST_OUTPUT = 256 * 2 ** 20;
+const MOST_OUTPUT = 16 * 2 ** 20;
 const INTERRUPTIONS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Result {
@@ -32,7 +32,7 @@ export const statusOf = (ending: Ending): number => ("code" in ending ? ending.c
 
 /** The failure for a program that did not succeed. */
 export function failureOf(subject: string, { status, stdout, stderr }: Result): Failure {
-  const lastWords = (stderr.trim() || stdout.trim()).split(/\s*\n/).slice(-4).join("; ").slice(-800);
+  const lastWords = (stderr.trim() || stdout.trim()).slice(-4000).split(/\s*\n/).slice(-4).join("; ").slice(-800);
   return new Failure(subject, lastWords || t`it ended with status ${status}`);
 }
 
@@ -51,7 +51,7 @@ function collect({ argv, env }: Invocation, options: RunOptions): Promise<{ endi
         if (size <= MOST_OUTPUT) return void chunks[stream].push(chunk);
         child.kill("SIGKILL");
         child[stream].destroy();
-        reject(new Failure(basename(program), t`it printed more than 256 MiB`));
+        reject(new Failure(basename(program), t`it printed more than 16 MiB`));
       });
     }
     // A program may end without reading its input, and its status then says why.

@@ -1,11 +1,14 @@
+import { stateOf } from "./records.ts";
+import { readDuties, writeDuties } from "./keeper/duties.ts";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { allRecords, machinePath, readRecord, recordOf, withMachineLock, writeRecord } from "./records.ts";
 import { withShare } from "./share-list.ts";
 
-const record = { name: "dev", driver: "qemu", isFinished: true, resources: {}, shares: [], saves: [], details: {} };
+const record = { name: "dev", driver: "qemu", isFinished: true, resources: {}, shares: [], saves: [], details: { key: "" } };
 let folder: string;
 
 beforeEach(() => {
@@ -27,6 +30,31 @@ test.each([
 ])("a record of %s is refused", (text, problem) => {
   fs.writeFileSync(machinePath("dev", "machine.json"), text);
   expect(() => readRecord("dev")).toThrow(problem);
+});
+
+test("a state file with any value in any place is used, or is refused by name", () => {
+  const share = { source: "/a", target: "/b", isReadOnly: false, guestLocal: ["c"] };
+  writeRecord({ ...record, resources: { cpu: 1 }, shares: [share], saves: ["one"] });
+  writeDuties("dev", { net: ["none"], shares: [share] });
+  const uses = {
+    "machine.json": () => stateOf(readRecord("dev"), true).shares.map(({ guestLocal }) => guestLocal.join()),
+    "keeper.json": () => readDuties("dev").shares?.map(({ source }) => source.trim()),
+  };
+  for (const [file, use] of Object.entries(uses)) {
+    const path = machinePath("dev", file);
+    const text = fs.readFileSync(path, "utf8");
+    const property = fc.property(fc.nat(15), fc.jsonValue(), fc.nat(4 * text.length), (place, junk, length) => {
+      let at = 0;
+      const changed = JSON.stringify(JSON.parse(text), (_, value) => (at++ === place ? junk : value));
+      fs.writeFileSync(path, changed.slice(0, length));
+      try {
+        use();
+      } catch (error) {
+        expect(error.message).toMatch(new RegExp(`${file}: (this file is damaged|a later release)`));
+      }
+    });
+    fc.assert(property);
+  }
 });
 
 test("a machine's lock has one holder at a time", async () => {

@@ -1,20 +1,9 @@
-import {
-  closeSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { closeSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
 import { Failure, t } from "@paddock/cli";
-import { temporaryName, tryLock, unless, userPath, withFd } from "@paddock/sys";
+import { tryLock, unless, userPath } from "@paddock/sys";
 import type { DriverName, Share, State } from "./driver.ts";
+import { areTexts, readStored, writeStored } from "./stored.ts";
 
-const FORMAT = 1;
 const LOCK_RETRY_MS = 50;
 
 /** What vmctl knows of a machine that it made or adopted. `Details` is the driver's own part. */
@@ -47,41 +36,27 @@ export function checkedName(name: string): string {
 export const machinePath = (name: string, ...names: string[]): string =>
   statePath("machines", checkedName(name), ...names);
 
-/** Puts a file that only the user can read in place, whole or not at all. */
-export function writePrivately(path: string, contents: string | Uint8Array): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const temporary = join(dirname(path), temporaryName());
-  withFd(openSync(temporary, "wx", 0o600), (fd) => {
-    writeFileSync(fd, contents);
-    fsyncSync(fd);
-  });
-  renameSync(temporary, path);
-}
-
-function parsed(text: string): (MachineRecord & { format: unknown }) | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const isShare = ({ source, target, isReadOnly, guestLocal }: Share): boolean =>
+  areTexts([source, target]) && areTexts(guestLocal) && typeof isReadOnly === "boolean";
 
 export function readRecord<Details = unknown>(name: string): MachineRecord<Details> | undefined {
-  const path = machinePath(name, "machine.json");
-  const text = unless(["ENOENT", "ENOTDIR"], () => readFileSync(path, "utf8"));
-  if (text === undefined) return undefined;
-  const record = parsed(text);
-  if (typeof record?.format !== "number") {
-    throw new Failure(path, t`the machine's record is damaged`, t`put it back from a backup, or remove its folder`);
-  }
-  if (record.format > FORMAT) throw new Failure(path, t`a later release of vmctl wrote this`, t`update vmctl`);
-  return record as MachineRecord<Details>;
+  const isSound = (record: MachineRecord<Details>) =>
+    record.name === name &&
+    ["qemu", "multipass", "podman"].includes(record.driver) &&
+    Object.values(record.resources).every(Number.isFinite) &&
+    record.shares.every(isShare) &&
+    areTexts(record.saves) &&
+    areTexts([(record.details as { key: unknown }).key]);
+  const cure = t`put it back from a backup, or remove its folder`;
+  return readStored(machinePath(name, "machine.json"), isSound, cure);
 }
 
-export function writeRecord(record: MachineRecord): void {
-  const text = JSON.stringify({ format: FORMAT, ...record }, undefined, 2);
-  writePrivately(machinePath(record.name, "machine.json"), `${text}\n`);
-}
+export const writeRecord = (record: MachineRecord): void =>
+  writeStored(machinePath(record.name, "machine.json"), record);
+
+/** For a note that only helps after a kill. A full disk must not keep a machine from being stopped or destroyed. */
+export const writeRecordIfRoom = (record: MachineRecord): void =>
+  unless(["ENOSPC", "EDQUOT"], () => writeRecord(record));
 
 /** Removes the machine's folder. The record goes last, so that an interrupted removal can be repeated. */
 export function removeRecord(name: string): void {

@@ -34,6 +34,8 @@ export interface RunRecord extends Target, Survey {
   unwatched: readonly string[];
   bases: BytePath[];
   rows: Row[];
+  /** Whether it outlasts its run, for `settleLate`. */
+  isKept?: boolean | undefined;
 }
 
 /** Past this many bytes, files get copies that outlast the record, so that large plugins are read only once. */

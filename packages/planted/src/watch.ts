@@ -92,7 +92,7 @@ function settle(state: Folder, name: BytePath, lock: number, how: Sighting, isKe
   const isDue = ({ isScratch }: Finding) => isLast || !isScratch || !record?.profileOf;
   const result = record && disarm(state, record, isDue, how);
   if (result?.failures.length || !isLast) return result;
-  if (record && isKept) {
+  if (record && (isKept || record.isKept)) {
     makeFolders(state, KEPT);
     state.rename(name, state, keptRecordOf(record.path));
   } else state.unlink(name);
@@ -108,6 +108,8 @@ export interface WatchOptions extends Surroundings {
   unwatched: readonly string[];
   /** Keeps the record after the run, for `settleLate`. */
   keepsRecord?: boolean;
+  /** Goes on with the kept record, since what the last run started may still be at work. */
+  resumes?: boolean;
 }
 
 /**
@@ -124,13 +126,17 @@ export function watch(target: Target, scan: Scan, options: WatchOptions): () => 
   let hasSettings = true;
   const lock = withState(options.state, (state) => {
     // The user may have changed the folder since an older record was kept.
-    if (options.keepsRecord && state.stat(keptRecordOf(target.path))) state.unlink(keptRecordOf(target.path));
+    const kept = keptRecordOf(target.path);
+    if (options.keepsRecord && state.stat(kept)) {
+      if (options.resumes && !state.stat(name)) state.rename(kept, state, name);
+      else state.unlink(kept);
+    }
     if (!state.stat(name)) {
       const record = makeRecord(state, target, scan, options, options.unwatched);
       hasSettings = record.spots.some(
         ([, { kind, isInProject }]) => ["settings", "state"].includes(kind) && !isInProject,
       );
-      writeState(state, name, RECORD_FORMAT, record);
+      writeState(state, name, RECORD_FORMAT, { ...record, isKept: options.keepsRecord });
     }
     const { fd } = state.openFile(name);
     waitForLock(fd, "shared");

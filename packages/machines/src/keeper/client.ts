@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { Failure, t } from "@paddock/cli";
+import type { Driver } from "../driver.ts";
 import { machinePath } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
 import {
@@ -16,6 +17,7 @@ import { KEEPER_SCRIPT } from "./script.ts";
 
 const MOST_STARTS = 3;
 const PATIENCE_MS = 180_000;
+const PEEK_MS = 2000;
 
 const lockOf = (name: string): string => machinePath(name, "keeper.pid");
 
@@ -63,6 +65,10 @@ export async function keep(name: string, duties: Duties): Promise<void> {
 export async function reviveKeeper(name: string): Promise<void> {
   if (!isHeld(lockOf(name)) && readDuties(name)) await tell(name, { isRollCall: true });
 }
+
+/** `Driver.peek` for a VM. The keeper's line to the guest is open already, which spares a session of ssh. */
+export const peekThroughKeeper: Driver["peek"] = async (name, patterns) =>
+  (await send(name, { isRollCall: true, peek: patterns }, PEEK_MS))?.files;
 
 export async function stopKeeper(name: string): Promise<void> {
   const lock = lockOf(name);

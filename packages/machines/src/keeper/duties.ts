@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
-import { unless } from "@paddock/sys";
+import { t } from "@paddock/cli";
 import type { Share, Spec } from "../driver.ts";
-import { machinePath, writePrivately } from "../records.ts";
+import { isShare, machinePath } from "../records.ts";
+import { areTexts, readStored, writeStored } from "../stored.ts";
 
 /** What a machine's keeper does. */
 export interface Duties {
@@ -19,6 +19,8 @@ export interface Order {
   hangUp?: boolean;
   /** Is answered at once, whatever state the guest is in. */
   isRollCall?: boolean;
+  /** With a roll call: patterns for `Driver.peek`, whose answer is waited for. */
+  peek?: readonly string[];
   shouldEnd?: boolean;
 }
 
@@ -33,13 +35,20 @@ export interface Answer {
   subject?: string;
   problem?: string;
   unmounted?: Unmounted[];
+  files?: Record<string, string> | undefined;
 }
 
+export const isNet = (net: Spec["net"]): boolean => net === "open" || areTexts(net);
+
 export const readDuties = (name: string): Duties | undefined =>
-  unless(["ENOENT"], () => JSON.parse(readFileSync(machinePath(name, "keeper.json"), "utf8")).duties);
+  readStored<{ duties: Duties }>(
+    machinePath(name, "keeper.json"),
+    ({ duties }) => duties.constructor === Object && isNet(duties.net ?? "open") && (duties.shares ?? []).every(isShare),
+    t`run \`vmctl stop ${name}\``,
+  )?.duties;
 
 export const writeDuties = (name: string, duties: Duties): void =>
-  writePrivately(machinePath(name, "keeper.json"), `${JSON.stringify({ format: 1, duties })}\n`);
+  writeStored(machinePath(name, "keeper.json"), { duties });
 
 /** The variables that name the user's own proxy. */
 export const upstreamSettings = (): Record<string, string | undefined> =>

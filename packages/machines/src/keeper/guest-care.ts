@@ -5,6 +5,7 @@ import { numberOf } from "../shares/number.ts";
 import { type FileServer, serveShare } from "../shares/server.ts";
 import type { Unmounted } from "./duties.ts";
 import { GuestLink } from "./guest-link.ts";
+import { lateChecks } from "./late-checks.ts";
 import type { Line } from "./line.ts";
 
 const CLOCK_TOLERANCE_MS = 500;
@@ -41,10 +42,8 @@ export class GuestCare {
     }
     for (const [number, share] of wanted) {
       if (this.servers.has(number)) continue;
-      this.servers.set(
-        number,
-        serveShare(share, this.owner, (message) => this.link?.send(number, message)),
-      );
+      const send = (message: Buffer[]) => this.link?.send(number, message);
+      this.servers.set(number, serveShare(share, this.owner, send, lateChecks(share.source)));
     }
   }
 
@@ -59,6 +58,12 @@ export class GuestCare {
       const problem = Object(problems)[number];
       return problem ? [{ target, problem: String(problem).slice(0, 400) }] : [];
     });
+  }
+
+  /** May be called at any time. */
+  async peek(patterns: readonly string[]): Promise<Record<string, string> | undefined> {
+    const files = this.link?.isOpen ? (await this.link.ask({ peek: patterns })).files : undefined;
+    return files && Object.values(files).every((text) => typeof text === "string") ? { ...files } : undefined;
   }
 
   /** Mends what a sleep of the host, or a restart from within the guest, has broken. */

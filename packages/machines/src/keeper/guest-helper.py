@@ -31,6 +31,21 @@ def end_ssh_sessions():
             pass
 
 
+def matching(pattern):
+    paths = ["/"]
+    for name in pattern.replace("/*/", "\0*\0").replace("/*", "\0*").split("\0"):
+        folders = filter(os.path.isdir, paths)
+        paths = [os.path.join(path, one) for path in folders for one in (os.listdir(path) if name == "*" else [name])]
+        if len(paths) > 200:
+            raise OverflowError
+    return filter(os.path.isfile, paths)
+
+
+def start_of(path):
+    with open(path, "rb", 0) as file:
+        return file.read(1024).decode(errors="replace")
+
+
 class Mount:
     def __init__(self, fd, target):
         self.fd, self.target, self.unanswered = fd, target, {}
@@ -157,11 +172,24 @@ class Helper:
         if "shares" in order:
             # Mounting looks into shares, which this thread must go on serving.
             return _thread.start_new_thread(self.arrange, (self.link, order))
+        if "peek" in order:
+            # A link may lead into a share.
+            return _thread.start_new_thread(self.peek, (self.link, order))
         if "hangUp" in order:
             end_ssh_sessions()
         if "step" in order:
             time.clock_settime(time.CLOCK_REALTIME, time.time() + order["step"] / 1000)
         self.say(self.link, {"id": order["id"], "time": time.time() * 1000})
+
+    def peek(self, link, order):
+        answer = {"id": order["id"]}
+        try:
+            files = {path: start_of(path) for pattern in order["peek"] for path in matching(pattern)}
+            if len(json.dumps(files)) < len(self.buffer) // 2:
+                answer["files"] = files
+        except (OSError, OverflowError):
+            pass
+        self.later(lambda: self.say(link, answer))
 
     def later(self, chore):
         self.chores.append(chore)

@@ -55,7 +55,7 @@ function takeDuties(): void {
 
 async function obey(order: Order): Promise<Answer> {
   if (order.shouldEnd) end();
-  if (order.isRollCall) return {};
+  if (order.isRollCall) return { files: order.peek && (await guest.peek(order.peek)) };
   upstream = order.upstream ?? upstream;
   try {
     takeDuties();
@@ -66,6 +66,10 @@ async function obey(order: Order): Promise<Answer> {
     const { subject, problem } = toFailure(error);
     return { subject: subject || name, problem };
   }
+}
+
+async function answer(socket: Socket, line: string): Promise<void> {
+  socket.end(`${JSON.stringify(await obey(JSON.parse(line)))}\n`);
 }
 
 function listen(kind: string, accept: (socket: Socket) => void): void {
@@ -106,7 +110,7 @@ async function main(): Promise<void> {
   listen("keeper", (socket) =>
     createInterface(socket)
       .on("error", () => {})
-      .once("line", async (line) => socket.end(`${JSON.stringify(await obey(JSON.parse(line)))}\n`)),
+      .once("line", (line) => answer(socket, line).catch(() => socket.destroy())),
   );
   for (;;) {
     if (duties.shares) await inTurn(() => guest.check()).catch(() => {});

@@ -1,6 +1,7 @@
 import { Failure, t } from "@paddock/cli";
 import type { Share, Spec, Watcher } from "../driver.ts";
 import { keep } from "../keeper/client.ts";
+import { readDuties } from "../keeper/duties.ts";
 import { checkedName, newId, writeRecord } from "../records.ts";
 import { isSourceThere, withoutShare, withShare } from "../share-list.ts";
 import { instanceNamed, multipass, purge, removeOwnMount, resourcesOf } from "./client.ts";
@@ -9,7 +10,9 @@ import { existingInstance, refuseNarrowing, start, stop } from "./running.ts";
 
 /** The keeper serves every share. Multipass's own mounts cannot be read-only, and as a snap it reaches few paths. */
 async function serve(name: string, shares: Share[]): Promise<void> {
-  if (noteAddress(name, await instanceNamed(name))) await keep(name, { shares: shares.filter(isSourceThere) });
+  if (!noteAddress(name, await instanceNamed(name))) return;
+  // Without duties, it was started by Multipass's own tools, and its proxy is still to be served.
+  await keep(name, { ...(!readDuties(name) && { net: "open" }), shares: shares.filter(isSourceThere) });
 }
 
 export async function mount(machine: Machine, share: Share): Promise<void> {

@@ -1,6 +1,7 @@
+import { Failure, t } from "@paddock/cli";
 import { findProgram } from "@paddock/sys";
 import type { Driver, DriverOptions, State } from "../driver.ts";
-import { keep, reviveKeeper } from "../keeper/client.ts";
+import { keep, peekThroughKeeper, reviveKeeper } from "../keeper/client.ts";
 import { readDuties } from "../keeper/duties.ts";
 import { notRunning, recordOf, stateOf, withMachineLock } from "../records.ts";
 import { isSourceThere } from "../share-list.ts";
@@ -11,7 +12,6 @@ import { type Details, knownAddress, type Machine, noteAddress, notOurs, openMac
 const life = () => import("./life.ts");
 const running = () => import("./running.ts");
 const changes = () => import("./changes.ts");
-const images = () => import("./images.ts");
 
 const change = <T>(name: string, action: (machine: Machine) => Promise<T>): Promise<T> =>
   withMachineLock(name, () => action(openMachine(name)));
@@ -43,6 +43,10 @@ async function reach(name: string): Promise<{ machine: Machine; target: SshTarge
   return { machine, target: targetOf(machine, address) };
 }
 
+async function hasNoImages(subject: string): Promise<never> {
+  throw new Failure(subject, t`vmctl keeps no images for Multipass`);
+}
+
 export const multipassDriver = (options: DriverOptions): Driver => ({
   name: "multipass",
   checkHost: async () => (await import("./host.ts")).checkHost(),
@@ -60,13 +64,14 @@ export const multipassDriver = (options: DriverOptions): Driver => ({
     const { machine, target } = await reach(name);
     return execOverSsh(target, { ...command, env: { ...machine.details.variables, ...command.env } });
   },
+  peek: peekThroughKeeper,
   ssh: async (name, sshOptions, command) => ({ argv: sshArguments((await reach(name)).target, sshOptions, command) }),
   mount: (name, share) => change(name, async (machine) => (await changes()).mount(machine, share)),
   unmount: (name, target) => change(name, async (machine) => (await changes()).unmount(machine, target)),
   save: (name, label) => change(name, async (machine) => (await changes()).save(machine, label)),
   restore: (spec, label, watcher) =>
     change(spec.name, async (machine) => (await changes()).restore(machine, spec, label, watcher)),
-  capture: (name, label) => change(name, async (machine) => (await images()).capture(machine, label)),
-  images: async () => (await images()).capturedImages(),
-  removeImage: async (image) => (await images()).removeImage(image),
+  capture: hasNoImages,
+  images: async () => [],
+  removeImage: hasNoImages,
 });

@@ -2,10 +2,10 @@ import { Failure, t } from "@paddock/cli";
 import { userDataWith } from "../cloud-init.ts";
 import type { DriverOptions, Spec, Watcher } from "../driver.ts";
 import { ownKey } from "../keys.ts";
-import { newId, recordOf, removeRecord, writeRecord } from "../records.ts";
+import { releaseNamed, urlOfRelease } from "../qemu/releases.ts";
+import { newId, recordOf, removeRecord, writeRecord, writeRecordIfRoom } from "../records.ts";
 import { instanceNamed, isUp, multipass, ownMountsOf, PATIENTLY, purge, resourcesOf, runAsRoot } from "./client.ts";
 import { markScript } from "./enrol.ts";
-import { isCaptured, launchWords, readCaptured } from "./images.ts";
 import { type Details, type Machine, notOurs } from "./machine.ts";
 import { existingInstance, letGo, refuseNarrowing, start, startIfOurs } from "./running.ts";
 
@@ -42,12 +42,22 @@ export async function destroy(machine: Machine): Promise<void> {
       const next = t`if it is, run \`multipass delete --purge ${name}\`, then this command again`;
       throw new Failure(name, t`it is not certain that this is the VM that vmctl made (${message})`, next);
     });
-    writeRecord({ ...machine, isFinished: false });
+    writeRecordIfRoom({ ...machine, isFinished: false });
     await letGo(name);
     await purge(name);
   }
   await letGo(name);
   removeRecord(name);
+}
+
+/** The word for `multipass launch`, if any. Its name for Debian stands for no fixed release. */
+function launchWords(image: string | undefined): string[] {
+  if (image === undefined) return [];
+  if (image.startsWith("/")) return [`file://${image}`];
+  const release = releaseNamed(image);
+  if (!release) return [image];
+  const [system, version = ""] = release.split(":");
+  return [system === "ubuntu" ? version : urlOfRelease(release, process.arch === "x64" ? "x64" : "arm64", process.env)];
 }
 
 function launch({ name, cpu, ram, disk, image, cloudInit }: Spec, id: string): Promise<unknown> {
@@ -62,7 +72,7 @@ function launch({ name, cpu, ram, disk, image, cloudInit }: Spec, id: string): P
 }
 
 export async function create(spec: Spec, options: DriverOptions, watcher: Watcher): Promise<void> {
-  const { name, image } = spec;
+  const { name } = spec;
   await checkSpec(spec);
   const earlier = recordOf<Details>("multipass", name);
   if (await instanceNamed(name)) {
@@ -70,16 +80,10 @@ export async function create(spec: Spec, options: DriverOptions, watcher: Watche
     if (earlier.isFinished) return start(earlier, spec, watcher);
   }
   if (earlier) await destroy(earlier);
-  const captured = isCaptured(image) ? readCaptured(image) : undefined;
-  if (isCaptured(image) && !captured) throw new Failure(image, t`no such image`, t`run \`vmctl image update\``);
-  const machine = await newMachine(spec, options, captured?.id ?? newId());
-  if (image) machine.details.image = image;
+  const machine = await newMachine(spec, options, newId());
   writeRecord(machine);
   watcher.step(t`making ${name} with Multipass`);
-  if (captured) {
-    await multipass(["clone", `--name=${name}`, captured.instance]);
-    machine.resources = await resourcesOf(name);
-  } else await launch(spec, machine.details.id);
+  await launch(spec, machine.details.id);
   await start(machine, spec, watcher);
 }
 

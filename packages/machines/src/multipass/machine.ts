@@ -1,9 +1,10 @@
 import { readFileSync, rmSync } from "node:fs";
 import { Failure, t } from "@paddock/cli";
 import { unless } from "@paddock/sys";
-import { finishedRecord, type MachineRecord, machinePath, writePrivately } from "../records.ts";
+import { finishedRecord, type MachineRecord, machinePath } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
 import { type SshTarget, sshTarget } from "../ssh.ts";
+import { writePrivately } from "../stored.ts";
 import { type Instance, isUp } from "./client.ts";
 
 /** On the guest's loopback. */
@@ -15,7 +16,6 @@ export interface Details {
   /** Set once the VM of this name has turned out to be another. */
   isReplaced?: boolean;
   key: string;
-  image?: string;
   /** Multipass's name for each save. */
   snapshots: Record<string, string>;
   /** Set for every command in the guest. */

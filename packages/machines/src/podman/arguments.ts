@@ -77,7 +77,7 @@ export function sshdArguments(container: string, variables: Record<string, strin
   const settings = [
     `AuthorizedKeysFile=${HANDED}/authorized_keys`,
     ...["AuthenticationMethods=publickey", "StrictModes=no", "UsePAM=no", "PrintLastLog=no", "PrintMotd=no"],
-    ...["AcceptEnv=LC_*", "Subsystem=sftp internal-sftp", "GatewayPorts=clientspecified"],
+    ...["AcceptEnv=LC_* SHLVL", "PermitUserRC=no", "Subsystem=sftp internal-sftp", "GatewayPorts=clientspecified"],
     `SetEnv=${Object.entries(all)
       .map(([name, value]) => `${name}=${value}`)
       .join(" ")}`,

@@ -45,10 +45,7 @@ export const podmanDriver = (options: DriverOptions): Driver => ({
   stop: (name) => end(name, "stop"),
   destroy: (name) => end(name, "destroy"),
   exec: async (name, command) => execInContainer(await runningMachine(name), command),
-  rootOnHost(name) {
-    const init = livingProcess(name, "init");
-    return init === undefined ? undefined : `/proc/${init}/root`;
-  },
+  peek: async (name, patterns) => (await import("./peek.ts")).peek(name, patterns),
   async ssh(name, sshOptions, command) {
     const machine = await runningMachine(name);
     const { key, variables } = machine.details;

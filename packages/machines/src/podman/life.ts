@@ -2,8 +2,9 @@ import { Failure, t } from "@paddock/cli";
 import type { DriverOptions, Spec, Watcher } from "../driver.ts";
 import { USUAL_IDS, userScript } from "../guest-user.ts";
 import { hostKey, ownKey } from "../keys.ts";
-import { machinePath, newId, recordOf, removeRecord, writePrivately, writeRecord } from "../records.ts";
+import { machinePath, newId, recordOf, removeRecord, writeRecord, writeRecordIfRoom } from "../records.ts";
 import { isSourceThere } from "../share-list.ts";
+import { writePrivately } from "../stored.ts";
 import { fitContainer, initOf, removeContainer } from "./container.ts";
 import { runScript } from "./guest.ts";
 import { usableHost } from "./host.ts";
@@ -66,7 +67,7 @@ export async function stop(machine: Machine): Promise<void> {
 }
 
 export async function destroy(machine: Machine): Promise<void> {
-  writeRecord({ ...machine, isFinished: false });
+  writeRecordIfRoom({ ...machine, isFinished: false });
   await stop(machine);
   await removeContainer(machine);
   await removeImagesOf(machine);

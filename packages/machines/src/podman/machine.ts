@@ -2,7 +2,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { unless } from "@paddock/sys";
 import type { Spec } from "../driver.ts";
 import { type Result, type RunOptions, runProgram } from "../programs.ts";
-import { finishedRecord, type MachineRecord, machinePath, writePrivately } from "../records.ts";
+import { finishedRecord, type MachineRecord, machinePath } from "../records.ts";
+import { writePrivately } from "../stored.ts";
 
 export interface Details {
   /** Random. It is in the names of the container and its images, so that none of them can be another's. */
@@ -25,10 +26,15 @@ export const containerOf = ({ name, details }: Machine): string => `vmctl-${name
 export const podman = (args: string[], options?: RunOptions): Promise<Result> =>
   runProgram(["podman", ...args], options);
 
+/** The fields of a process's `stat` that follow its name. */
+export function statusFields(folder: string): string[] | undefined {
+  const stat = unless(["ENOENT", "ESRCH"], () => readFileSync(`${folder}/stat`, "latin1"));
+  return stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
 /** Tells a process from a later one with the same number. Undefined once it has ended. */
 function birthOf(pid: number): string | undefined {
-  const stat = unless(["ENOENT", "ESRCH"], () => readFileSync(`/proc/${pid}/stat`, "latin1"));
-  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const fields = statusFields(`/proc/${pid}`);
   if (!fields || fields[0] === "Z") return undefined;
   return `${readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim()}/${fields[19]}`;
 }

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { machinePath, writePrivately } from "../records.ts";
+import { machinePath } from "../records.ts";
+import { writePrivately } from "../stored.ts";
 
 const SYSTEM = ["/etc/terminfo", "/lib/terminfo", "/usr/share/terminfo"];
 

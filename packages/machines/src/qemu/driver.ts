@@ -1,5 +1,5 @@
 import type { Driver, DriverOptions } from "../driver.ts";
-import { reviveKeeper } from "../keeper/client.ts";
+import { peekThroughKeeper, reviveKeeper } from "../keeper/client.ts";
 import { finishedRecord, notRunning, recordOf, stateOf, withMachineLock } from "../records.ts";
 import { execOverSsh, type SshTarget, sshArguments } from "../ssh.ts";
 import { type Details, isRunning, type Machine, targetOf } from "./machine.ts";
@@ -43,6 +43,7 @@ export const qemuDriver = (options: DriverOptions): Driver => ({
   stop: (name) => locked(name, (work) => work.stop(name)),
   destroy: (name) => locked(name, (work) => work.destroy(name)),
   exec: async (name, command) => execOverSsh(await reach(name), command),
+  peek: peekThroughKeeper,
   ssh: async (name, sshOptions, command) => ({ argv: sshArguments(await reach(name), sshOptions, command) }),
   mount: (name, share) => locked(name, (work) => work.mount(name, share)),
   unmount: (name, target) => locked(name, (work) => work.unmount(name, target)),

@@ -6,9 +6,10 @@ import { keep, keepMost, reviveKeeper } from "../keeper/client.ts";
 import { needsProxy, proxyScript } from "../keeper/guest-proxy.ts";
 import { hasEnded, isHeld, pause, uptime } from "../keeper/holder.ts";
 import { type Result, type RunOptions, runProgram } from "../programs.ts";
-import { machinePath, writePrivately, writeRecord } from "../records.ts";
+import { machinePath, writeRecord, writeRecordIfRoom } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
 import { execArguments } from "../ssh.ts";
+import { writePrivately } from "../stored.ts";
 import { emulationRemark } from "./host.ts";
 import { lockOf, type Machine, targetOf } from "./machine.ts";
 import { PROXY } from "./packets.ts";
@@ -85,7 +86,7 @@ async function awaitCloudInit(machine: Machine, watcher: Watcher): Promise<void>
     machine,
     `until [ -s ${CLOUD_INIT_RESULT} ]; do sleep 0.5; done; sync; cat ${CLOUD_INIT_RESULT}`,
   );
-  const [, errors] = /"errors":\s*\[\s*("[\s\S]*?")\s*\]/.exec(result) ?? [];
+  const [, errors] = /"errors":\s*\[\s*("[\s\S]*?")\s*\]/.exec(result.slice(0, 20_000)) ?? [];
   if (errors)
     watcher.remark(
       t`cloud-init reports errors; see /var/log/cloud-init-output.log in the guest: ${errors.slice(0, 600)}`,
@@ -132,7 +133,7 @@ export async function shutDown(machine: Machine): Promise<void> {
     const isReady = details.run?.stage === "ready";
     // From here on the guest may be gone at any moment, so the next command must not take it for ready.
     if (details.run) details.run.stage = "starting";
-    writeRecord(machine);
+    writeRecordIfRoom(machine);
     const ask = async (): Promise<unknown> => {
       await reviveKeeper(name);
       return runAsRoot(machine, "sync; poweroff", { mayFail: true, timeout: 30_000 });

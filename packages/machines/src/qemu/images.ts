@@ -6,7 +6,6 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
-  readFileSync,
   renameSync,
   rmSync,
   statSync,
@@ -17,7 +16,8 @@ import { fileURLToPath } from "node:url";
 import { Failure, t } from "@paddock/cli";
 import { pathKey, unless, withFd } from "@paddock/sys";
 import type { Watcher } from "../driver.ts";
-import { allRecords, checkedName, statePath, withLock, writePrivately } from "../records.ts";
+import { allRecords, checkedName, statePath, withLock } from "../records.ts";
+import { areTexts, readStored, writeStored } from "../stored.ts";
 import { checkedImage } from "./disk.ts";
 import { download, shownUrl } from "./download.ts";
 import { ARCH } from "./host.ts";
@@ -81,7 +81,7 @@ function sourceOf(image: string): Source {
 
 async function store({ image, base, fetch }: Source, watcher: Watcher): Promise<void> {
   mkdirSync(storePath(base), { recursive: true, mode: 0o700 });
-  writePrivately(storePath(base, "image.json"), `${JSON.stringify({ format: 1, image })}\n`);
+  writeStored(storePath(base, "image.json"), { image });
   const unfinished = storePath(base, "new");
   try {
     await fetch(unfinished, watcher);
@@ -128,8 +128,8 @@ export async function storeCaptured(
 
 function stored(): { image: string; base: string }[] {
   return (unless(["ENOENT"], () => readdirSync(storePath())) ?? []).sort().flatMap((base) => {
-    const text = unless(["ENOENT", "ENOTDIR"], () => readFileSync(storePath(base, "image.json"), "utf8"));
-    return text ? [{ image: JSON.parse(text).image, base }] : [];
+    const note = readStored<{ image: string }>(storePath(base, "image.json"), ({ image }) => areTexts([image]));
+    return note ? [{ image: note.image, base }] : [];
   });
 }
 

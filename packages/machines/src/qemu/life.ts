@@ -5,7 +5,8 @@ import type { DriverOptions, Spec, Watcher } from "../driver.ts";
 import { hostIds } from "../guest-user.ts";
 import { needsProxy, reachOf } from "../keeper/guest-proxy.ts";
 import { hostKey, ownKey } from "../keys.ts";
-import { finishedRecord, recordOf, removeRecord, writePrivately, writeRecord } from "../records.ts";
+import { finishedRecord, recordOf, removeRecord, writeRecord, writeRecordIfRoom } from "../records.ts";
+import { writePrivately } from "../stored.ts";
 import { checkedImage, qemuImg, sizeOfDisk, wholeMebibytes } from "./disk.ts";
 import { bringUp, proxySettings, shutDown } from "./guest.ts";
 import { imageFile, withImage } from "./images.ts";
@@ -18,7 +19,7 @@ export const SILENT: Watcher = { step() {}, progress() {}, remark() {} };
 export async function destroy(name: string): Promise<void> {
   const machine = recordOf<Details>("qemu", name);
   if (!machine) return;
-  writeRecord({ ...machine, isFinished: false });
+  writeRecordIfRoom({ ...machine, isFinished: false });
   await halt(name);
   removeRecord(name);
 }

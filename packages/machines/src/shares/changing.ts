@@ -64,13 +64,12 @@ const create: Operation = (serving, { id, body }) => {
 };
 
 const write: Operation = ({ tree, files }, { id, body }) => {
-  tree.changingFile(id);
   const flags = body.readUInt32LE(32);
   const fd = files.fd(body.readBigUInt64LE(0), id, flags & GUEST.O_ACCMODE || O_WRONLY);
   // The guest may not have seen what the host has added.
   const isAppended = flags & GUEST.O_APPEND && !(body.readUInt32LE(20) & WRITE_CACHE);
   const data = body.subarray(40, 40 + body.readUInt32LE(16));
-  sys.writeAll(fd, data, isAppended ? sys.statOpen(fd).size : numberAt(body, 8));
+  tree.changingFile(id, () => sys.writeAll(fd, data, isAppended ? sys.statOpen(fd).size : numberAt(body, 8)));
   return pack(data.length, 0);
 };
 
@@ -105,7 +104,9 @@ function setMode(serving: Serving, node: Node, mode: number): void {
     const allowed = isFolder(stat) ? mode & 0o3777 : harmless(mode);
     checked(sys.fchmodat(folder, toNative(name), allowed, sys.AT_SYMLINK_NOFOLLOW), "chmod");
   };
-  onFile(serving, node, byName, (fd) => fchmodSync(fd, harmless(mode)));
+  const change = () => onFile(serving, node, byName, (fd) => fchmodSync(fd, harmless(mode)));
+  if (isFolder(statOf(serving, node))) change();
+  else serving.tree.changingFile(node.id, change);
 }
 
 function setTime(serving: Serving, node: Node, time: Modified): void {
@@ -118,11 +119,10 @@ function setTime(serving: Serving, node: Node, time: Modified): void {
 const setattr: Operation = (serving, { id, body }) => {
   const { tree, files } = serving;
   const [node, valid] = [tree.node(id), body.readUInt32LE(0)];
-  if (valid & (SET.size | SET.mode) && !isFolder(statOf(serving, node))) tree.changingFile(id);
   if (valid & SET.size) {
     const handle = valid & SET.handle ? body.readBigUInt64LE(8) : files.newHandle();
     try {
-      ftruncateSync(files.fd(handle, id, O_WRONLY), numberAt(body, 16));
+      tree.changingFile(id, () => ftruncateSync(files.fd(handle, id, O_WRONLY), numberAt(body, 16)));
     } finally {
       if (!(valid & SET.handle)) files.release(handle);
     }

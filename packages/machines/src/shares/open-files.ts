@@ -6,6 +6,7 @@ import type { Node, Tree } from "./tree.ts";
 
 const { O_NOFOLLOW, O_NONBLOCK, O_NOCTTY, O_RDWR, O_WRONLY } = constants;
 const MOST_OPEN = 4096;
+const MOST_LISTED = 2_000_000;
 
 /** Opens a regular file, and nothing else. */
 export function openRegular(folder: number, name: BytePath, flags: number, mode = 0): { fd: number; stat: Stat } {
@@ -20,6 +21,7 @@ export function openRegular(folder: number, name: BytePath, flags: number, mode 
 export class OpenFiles {
   private readonly files = new Map<bigint, { fd: number; id: bigint }>();
   private readonly listings = new Map<bigint, BytePath[]>();
+  private listed = 0;
   // No handle of an earlier server is given out again.
   private last = BigInt(Math.floor(Math.random() * 2 ** 30)) << 32n;
 
@@ -38,6 +40,8 @@ export class OpenFiles {
   /** `flags` are the guest's, of which only reading and writing count. */
   fd(handle: bigint, id: bigint, flags: number): number {
     const open = this.files.get(handle);
+    // A change is noted under the names of `id`, so the handle must not lead to another file.
+    if (open && open.id !== id) throw refusal("EBADF");
     if (open) return open.fd;
     const { fd } = this.tree.at(this.tree.node(id), (folder, name, stat) => {
       // Even to open a device can do something.
@@ -60,16 +64,25 @@ export class OpenFiles {
   /** A folder's names as they were when the guest began to read them, so that removals shift none. */
   listing(handle: bigint, node: Node, isFresh: boolean): BytePath[] {
     const names = (!isFresh && this.listings.get(handle)) || [".", "..", ...this.tree.list(node)];
-    const [oldest] = this.listings.keys();
-    if (oldest !== undefined && this.listings.size >= MOST_OPEN) this.listings.delete(oldest);
+    this.dropListing(handle);
+    for (const oldest of this.listings.keys()) {
+      if (this.listings.size < MOST_OPEN && this.listed < MOST_LISTED) break;
+      this.dropListing(oldest);
+    }
     this.listings.set(handle, names);
+    this.listed += names.length;
     return names;
+  }
+
+  private dropListing(handle: bigint): void {
+    this.listed -= this.listings.get(handle)?.length ?? 0;
+    this.listings.delete(handle);
   }
 
   release(handle: bigint): void {
     const open = this.files.get(handle);
     this.files.delete(handle);
-    this.listings.delete(handle);
+    this.dropListing(handle);
     if (open) closeFd(open.fd);
   }
 

@@ -22,7 +22,7 @@ const open: Operation = ({ tree, files, isReadOnly, send }, { id, body }) => {
   if (isReadOnly && flags & (GUEST.O_ACCMODE | GUEST.O_TRUNC)) throw refusal("EROFS");
   const [node, handle] = [tree.node(id), files.newHandle()];
   const fd = files.fd(handle, id, flags);
-  if (flags & GUEST.O_TRUNC && flags & GUEST.O_ACCMODE) ftruncateSync(fd);
+  if (flags & GUEST.O_TRUNC && flags & GUEST.O_ACCMODE) tree.changingFile(id, () => ftruncateSync(fd));
   const stat = statOpen(fd);
   const version = versionOf(stat);
   // With a size from its cache, the guest would read only part of what the host has just written.

@@ -29,7 +29,12 @@ function scene() {
 function guestOf(top: string, more = {}) {
   let last: Buffer;
   const share = { source: join(top, "share"), target: "/mnt", isReadOnly: false, guestLocal: [], ...more };
-  const server = serveShare(share, { uid: 1000, gid: 1000 }, (message) => (last = Buffer.concat(message)));
+  const server = serveShare(
+    share,
+    { uid: 1000, gid: 1000 },
+    (message) => (last = Buffer.concat(message)),
+    () => {},
+  );
   onTestFinished(server.close);
   function ask(opcode: number, id: bigint, ...parts: Buffer[]) {
     last = pack(16, 0, 0n);

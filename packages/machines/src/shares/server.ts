@@ -6,6 +6,7 @@ import { OpenFiles } from "./open-files.ts";
 import { READING } from "./reading.ts";
 import type { Serving } from "./serving.ts";
 import { Tree } from "./tree.ts";
+import { changeNoter } from "./unattended.ts";
 
 export interface FileServer {
   /** Takes one FUSE request, in which nothing is trusted. */
@@ -14,9 +15,14 @@ export interface FileServer {
 }
 
 /** Serves one share to a guest's kernel. */
-export function serveShare(share: Share, owner: Ids, send: (message: Buffer[]) => void): FileServer {
+export function serveShare(
+  share: Share,
+  owner: Ids,
+  send: (message: Buffer[]) => void,
+  onUnattendedChange: () => void,
+): FileServer {
   const { source, isReadOnly } = share;
-  const tree = new Tree(share);
+  const tree = new Tree(share, changeNoter(source, onUnattendedChange));
   const serving: Serving = { tree, files: new OpenFiles(tree), source, isReadOnly, owner, send };
   const operations = isReadOnly ? READING : { ...READING, ...CHANGING };
   return {

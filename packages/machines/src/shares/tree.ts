@@ -2,22 +2,20 @@ import {
   type BytePath,
   childPath,
   closeFd,
-  DENIED,
   isFolder,
   lastName,
-  listNames,
   MISSING,
   parentPath,
   type Stat,
   statOpen,
   toBytePath,
   unless,
-  withFd,
 } from "@paddock/sys";
 import type { Share } from "../driver.ts";
 import { openWithoutLinks, refusal, statAt } from "./no-links.ts";
 import { hashOf } from "./number.ts";
-import { changeNoter } from "./unattended.ts";
+import { findBelow, namesIn } from "./search.ts";
+import { type Noter, WHOLE_SHARE } from "./unattended.ts";
 
 const ROOT = 1n;
 const LONGEST_PATH = 4096;
@@ -55,12 +53,13 @@ export class Tree {
   private readonly lost = new Set<bigint>();
   private readonly source: BytePath;
   private readonly local: BytePath[];
-  private readonly noteChange: ReturnType<typeof changeNoter>;
   private device: number | undefined;
 
-  constructor(share: Share) {
+  constructor(
+    share: Share,
+    private readonly noting: Noter,
+  ) {
     this.source = toBytePath(share.source);
-    this.noteChange = changeNoter(share.source);
     this.local = share.guestLocal.map(toBytePath);
   }
 
@@ -123,14 +122,18 @@ export class Tree {
   /** Runs `use` on the open folder, in order to change the name in it. */
   changing<T>(parent: Node, name: BytePath, use: (folder: number) => T): T {
     if (this.localAt(parent, name)) throw refusal("EBUSY");
-    this.noteChange(() => [childPath(this.pathOf(parent), name)]);
-    return this.inside(parent, use);
+    const paths = () => [childPath(this.pathOf(parent), name)];
+    return this.noting(paths, () => this.inside(parent, use));
   }
 
-  /** Notes that the guest changes a file which is no folder, under each of its names. */
-  changingFile(id: bigint): void {
-    const places = () => unless(["ESTALE"], () => this.node(id).places) ?? [];
-    this.noteChange(() => places().map(({ parent, name }) => childPath(this.pathOf(parent), name)));
+  /** Runs `change` on a file which is no folder. One with several names may have any, anywhere in the share. */
+  changingFile<T>(id: bigint, change: () => T): T {
+    const paths = (): BytePath[] => {
+      const node = this.node(id);
+      if (this.at(node, (_, __, { links }) => links) > 1) return [WHOLE_SHARE];
+      return node.places.map(({ parent, name }) => childPath(this.pathOf(parent), name));
+    };
+    return this.noting(() => unless(["ESTALE"], paths) ?? [], change);
   }
 
   /** Runs `use` on the folder that holds the file, and its name there. ESTALE makes the guest look it up again. */
@@ -157,12 +160,8 @@ export class Tree {
 
   list(node: Node): BytePath[] {
     const path = this.pathOf(node);
-    const names = this.inside(node, (folder) => this.namesIn(folder, path), "list");
+    const names = this.inside(node, (folder) => namesIn(folder, this.onHost(path)), "list");
     return [...new Set([...names, ...this.local.filter((local) => parentPath(local) === path).map(lastName)])];
-  }
-
-  private namesIn(folder: number, path: BytePath): BytePath[] {
-    return listNames(folder, () => Buffer.from(this.onHost(path), "latin1"));
   }
 
   private localAt(parent: Node, name: BytePath): Stat | undefined {
@@ -186,23 +185,10 @@ export class Tree {
 
   /** Finds a file that the guest knows from before this server began, such as a process's working folder. */
   private search(id: bigint): Node | undefined {
-    const folders = [""];
-    for (const path of folders) {
-      const found = unless([...GONE, ...DENIED, "ENAMETOOLONG"], () =>
-        withFd(openWithoutLinks(this.onHost(path), "list"), (folder) =>
-          this.namesIn(folder, path).find((name) => {
-            const stat = unless(GONE, () => statAt(folder, name));
-            if (stat && isFolder(stat)) folders.push(childPath(path, name));
-            return stat && this.idOf(stat) === id;
-          }),
-        ),
-      );
-      if (found === undefined) continue;
-      const step = (parent: Node, name: BytePath): Node =>
-        this.inside(parent, (folder) => this.place(parent, name, statAt(folder, name)));
-      const node = childPath(path, found).split("/").reduce(step, this.root);
-      return node.id === id ? node : undefined;
-    }
-    return undefined;
+    const path = findBelow(this.source, (stat) => this.idOf(stat) === id);
+    const step = (parent: Node, name: BytePath): Node =>
+      this.inside(parent, (folder) => this.place(parent, name, statAt(folder, name)));
+    const node = path?.split("/").reduce(step, this.root);
+    return node?.id === id ? node : undefined;
   }
 }

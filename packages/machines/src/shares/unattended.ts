@@ -1,49 +1,71 @@
 // What a guest changes in a share while no command attends it. With this list, a later check can tell the guest's
-// changes from the user's own. It is kept for as long as its file exists.
-import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
-import { type BytePath, MISSING, pathKey, uniqueName, unless, withFd } from "@paddock/sys";
+// changes from the user's own. Each path in it ends with a zero, and stands for all below it too.
+import { closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, statSync } from "node:fs";
+import { type BytePath, MISSING, pathKey, tryLock, unless, waitForLock, withFd, writeAll } from "@paddock/sys";
+import { isHeld, pause } from "../keeper/holder.ts";
 import { statePath } from "../records.ts";
 
-/** Past this, the whole share counts as changed. */
+/** Is in the list where nobody can tell what the guest has changed. */
+export const WHOLE_SHARE: BytePath = "";
 const MOST_BYTES = 32 * 2 ** 20;
 
-const listOf = (source: string): string => statePath("unattended", pathKey(source));
+export const listOf = (source: string, kind = ""): string => statePath("unattended", pathKey(source) + kind);
 
 const sizeOf = (list: string): number | undefined => statSync(list, { throwIfNoEntry: false })?.size;
 
-/** For the file server: the function that adds paths to a share's list. */
-export function changeNoter(source: string): (paths: () => BytePath[]) => void {
+/** Runs a change of the guest's, after noting its paths. */
+export type Noter = <T>(paths: () => BytePath[], change: () => T) => T;
+
+/** For the file server. A change waits while a command works on the list, so that none slips past a check. */
+export function changeNoter(source: string, onChange: () => void): Noter {
   const list = listOf(source);
   const noted = new Set<BytePath>();
   let expected = 0;
-  return (paths) => {
-    const size = sizeOf(list);
-    if (size !== expected) noted.clear();
-    if (size === undefined) return;
-    const fresh = (size > MOST_BYTES ? [""] : paths()).filter((path) => !noted.has(path));
-    const text = fresh.map((path) => `${path}\0`).join("");
-    if (text) appendFileSync(list, text, "latin1");
-    for (const path of fresh) noted.add(path);
-    expected = size + text.length;
+  return (paths, change) => {
+    const fd = sizeOf(list) === undefined ? undefined : unless(MISSING, () => openSync(list, "a"));
+    if (fd === undefined) return change();
+    return withFd(fd, () => {
+      waitForLock(fd, "shared");
+      const size = sizeOf(list) ?? 0;
+      // It holds the whole share, as while a command attends it.
+      if (size === 1) return change();
+      if (size !== expected) noted.clear();
+      const fresh = (size > MOST_BYTES ? [WHOLE_SHARE] : paths()).filter((path) => !noted.has(path));
+      const text = Buffer.from(fresh.map((path) => `${path}\0`).join(""), "latin1");
+      writeAll(fd, text);
+      for (const path of fresh) noted.add(path);
+      expected = size + text.length;
+      onChange();
+      return change();
+    });
   };
 }
 
-/** Begins a share's list, or begins it anew. */
-export function noteChangesFromNow(source: string): void {
-  mkdirSync(statePath("unattended"), { recursive: true, mode: 0o700 });
-  const fresh = statePath("unattended", uniqueName());
-  closeSync(openSync(fresh, "wx", 0o600));
-  renameSync(fresh, listOf(source));
+export const hasChanges = (source: string): boolean => Boolean(sizeOf(listOf(source))) && !isAttended(source);
+
+export const changesIn = (source: string): BytePath[] =>
+  (unless(MISSING, () => readFileSync(listOf(source), "latin1")) ?? "").split("\0").slice(0, -1);
+
+export const isAttended = (source: string): boolean => isHeld(listOf(source, ".attended"));
+
+/** Counts this process among those that attend a share, until the file is closed. */
+export function joinAttendance(source: string): number {
+  const fd = openSync(listOf(source, ".attended"), "a", 0o600);
+  waitForLock(fd, "shared");
+  return fd;
 }
 
-export const stopNotingChanges = (source: string): void => rmSync(listOf(source), { force: true });
-
-/** Empties a share's list. Each path that it held stands for all below it too. */
-export function takeNotedChanges(source: string): BytePath[] {
-  const fd = sizeOf(listOf(source)) ? unless(MISSING, () => openSync(listOf(source), "r")) : undefined;
-  if (fd === undefined) return [];
-  return withFd(fd, () => {
-    noteChangesFromNow(source);
-    return readFileSync(fd, "latin1").split("\0").slice(0, -1);
-  });
+/** Runs `use` while no VM changes the share. `begin` starts the list anew, which works on a full disk too. */
+export async function withList<T>(source: string, use: (begin: (isWhole: boolean) => void) => Promise<T>): Promise<T> {
+  mkdirSync(statePath("unattended"), { recursive: true, mode: 0o700 });
+  const fd = openSync(listOf(source), "a", 0o600);
+  try {
+    while (!tryLock(fd, "exclusive")) await pause(2);
+    return await use((isWhole) => {
+      ftruncateSync(fd);
+      if (isWhole) ftruncateSync(fd, 1);
+    });
+  } finally {
+    closeSync(fd);
+  }
 }

@@ -1,12 +1,11 @@
 // What the forwarder of a config tells others. It counts only while the forwarder holds its lock.
-import { mkdirSync, openSync, readFileSync } from "node:fs";
+
+import { mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { isHeld, pause, statePath, writePrivately } from "@paddock/machines";
-import { MISSING, pathKey, tryLock, unless } from "@paddock/sys";
+import { areTexts, isHeld, pause, readStored, statePath, writeStored } from "@paddock/machines";
+import { pathKey, tryLock } from "@paddock/sys";
 import type { Config } from "../config/types.ts";
 import { keyOf, rulesOf, showRule } from "./rules.ts";
-
-const FORMAT = 1;
 
 export interface TunnelState {
   vm: string;
@@ -43,13 +42,14 @@ export async function becomeForwarder(configPath: string): Promise<boolean> {
 }
 
 export const publish = (configPath: string, published: Published): void =>
-  writePrivately(forwarderPath(configPath, "json"), `${JSON.stringify({ format: FORMAT, ...published }, null, 2)}\n`);
+  writeStored(forwarderPath(configPath, "json"), published);
 
 /** Undefined where no forwarder runs. */
 export function readPublished(configPath: string): Published | undefined {
   if (!isHeld(forwarderPath(configPath, "lock"))) return undefined;
-  const text = unless(MISSING, () => readFileSync(forwarderPath(configPath, "json"), "utf8"));
-  return text ? JSON.parse(text) : undefined;
+  // A number that is not a process's would send its signals to a whole group.
+  const isSound = ({ pid, tunnels }: Published) => pid > 0 && tunnels.every(({ vm, rule }) => areTexts([vm, rule]));
+  return readStored(forwarderPath(configPath, "json"), isSound);
 }
 
 /** Each rule of a config, with how it stands. It runs no program. */

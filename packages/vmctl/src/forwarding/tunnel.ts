@@ -29,7 +29,8 @@ const READY = "vmctl-tunnel";
 const HOLD = `trap 'rm -f -- "$@"' EXIT; while echo ${READY}; do read -rt 2; (($? > 128)) || exit; done`;
 
 // Without ExitOnForwardFailure, ssh carries on with a port that it could not open.
-const OPTIONS = ["ExitOnForwardFailure=yes", "ServerAliveInterval=10", "ServerAliveCountMax=3"];
+// With SHLVL, a container's bash leaves out .bashrc, which would run while no command attends the shares.
+const OPTIONS = ["ExitOnForwardFailure=yes", "SetEnv=SHLVL=1", "ServerAliveInterval=10", "ServerAliveCountMax=3"];
 
 function wordFor(end: End): string {
   if (typeof end !== "string") return showAddress(end);

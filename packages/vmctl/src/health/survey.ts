@@ -3,9 +3,11 @@ import type { DriverName, Share, State } from "@paddock/machines";
 import { findSnapshot } from "@paddock/store";
 import type { Config, Mount } from "../config/types.ts";
 import { type TunnelState, tunnelStates } from "../forwarding/state.ts";
-import { type Agents, agentsIn } from "../life/guest-look.ts";
+import type { Agents } from "../life/agents-from-files.ts";
+import { agentsIn } from "../life/guest-look.ts";
 import { isMounted, shareOf } from "../life/shares.ts";
 import { type Machine, withStates } from "../machine.ts";
+import { checkUnattended } from "../run/unattended.ts";
 
 export interface MountReport extends Share {
   /** "changed" is mounted, but not as the config has it now. "unlisted" is mounted, and not in the config. */
@@ -79,6 +81,7 @@ async function vmReport(config: Config, machine: Machine, found: State | Error):
 
 export async function survey(config: Config, machines: readonly Machine[]): Promise<VmReport[]> {
   const found = await statesOrErrors(machines);
+  for (const [, state] of found) if (!(state instanceof Error)) await checkUnattended(state);
   const reports = await Promise.all(found.map(([machine, state]) => vmReport(config, machine, state)));
   const tunnels = tunnelStates(config);
   return reports.map((report) => ({

@@ -1,8 +1,8 @@
 import { Failure, t } from "@paddock/cli";
 import { type Driver, type Result, runInGuest } from "@paddock/machines";
 import type { Handle } from "../machine.ts";
-import { type Inventory, readInventory } from "../provision/inventory.ts";
-import { agentsFromHost } from "./agents-from-host.ts";
+import { readInventory } from "../provision/inventory.ts";
+import { type Agents, agentsFromFiles } from "./agents-from-files.ts";
 
 /** How long a guest may take over a question. */
 const PATIENCE_MS = 10_000;
@@ -25,27 +25,16 @@ const impatient = ({ vm, driver }: Handle): Driver => ({
 export const askGuest = (machine: Handle, command: string[]): Promise<Result> =>
   runInGuest(impatient(machine), machine.vm.name, { command }, { timeout: PATIENCE_MS });
 
-export type Agents = Pick<Inventory, "agents" | "running">;
-
 const clipped = <Row extends object>(rows: Row[]): Row[] =>
   rows.slice(0, MOST_ROWS).map((row) => {
     const cells = Object.entries(row).map(([key, cell]) => [key, cell?.slice?.(0, LONGEST_TEXT) ?? cell]);
     return Object.fromEntries(cells);
   });
 
-/** Undefined where the guest has to be asked, which also clears away the records of runs that are over. */
-function seenFromHost({ vm, driver }: Handle): Agents | undefined {
-  const root = driver.rootOnHost?.(vm.name);
-  try {
-    return root === undefined ? undefined : agentsFromHost(root);
-  } catch {
-    return undefined;
-  }
-}
-
 /** What a running guest says of its agents, in bounded time and size. */
 export async function agentsIn(machine: Handle): Promise<Agents> {
   const { agents, running } =
-    seenFromHost(machine) ?? (await readInventory(impatient(machine), machine.vm.name, [], { timeout: PATIENCE_MS }));
+    (await agentsFromFiles(machine)) ??
+    (await readInventory(impatient(machine), machine.vm.name, [], { timeout: PATIENCE_MS }));
   return { agents: clipped(agents), running: clipped(running) };
 }

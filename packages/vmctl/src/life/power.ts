@@ -5,6 +5,7 @@ import { ensureTunnels } from "../forwarding/ensure.ts";
 import type { Handler } from "../handler.ts";
 import { type Handle, type Machine, withStates } from "../machine.ts";
 import { checkUnattended } from "../run/unattended.ts";
+import { askBeforeEnding } from "./at-work.ts";
 import type { Ending, Starting } from "./commands.ts";
 import { forEach } from "./each.ts";
 import { bringUp } from "./running.ts";
@@ -40,16 +41,22 @@ export const start: Handler<Starting> = async (context, call) =>
     await ensureTunnels(context, machine.vm.name);
   });
 
-export const restart: Handler<Starting> = async (context, call) =>
-  forEach(await toStart(context, call), async ([machine, state]) => {
+export const restart: Handler<Starting> = async (context, call) => {
+  const found = await toStart(context, call);
+  await askBeforeEnding(context, found);
+  return forEach(found, async ([machine, state]) => {
     expectMade(machine, state);
     await stopMachine(context, machine, state.isOurs ? state : await adopt(context, machine, call.options.adopt));
     await bringUp(context, machine);
     await ensureTunnels(context, machine.vm.name);
   });
+};
 
-export const stop: Handler<Ending> = async (context, call) =>
-  forEach(await toEnd(context, call), ([machine, state]) => stopMachine(context, machine, state));
+export const stop: Handler<Ending> = async (context, call) => {
+  const found = await toEnd(context, call);
+  await askBeforeEnding(context, found);
+  return forEach(found, ([machine, state]) => stopMachine(context, machine, state));
+};
 
 export const destroy: Handler<Ending> = async (context, call) => {
   const present = (await toEnd(context, call)).filter(([, { status }]) => status !== "absent");

@@ -4,6 +4,8 @@ import type { Context } from "../context.ts";
 import { ensureTunnels } from "../forwarding/ensure.ts";
 import type { Handler } from "../handler.ts";
 import { type Machine, stateOfMachine } from "../machine.ts";
+import { checkUnattended } from "../run/unattended.ts";
+import { askBeforeEnding } from "./at-work.ts";
 import type { Saving } from "./commands.ts";
 import { expectMade } from "./power.ts";
 import { startBy } from "./starting.ts";
@@ -39,7 +41,9 @@ export const restore: Handler<Saving> = async (context, { operands }) => {
   const label = given ?? (await context.ask.pick(t`Which save?`, state.saves, choices));
   if (!state.saves.includes(label)) throw new Failure(name, t`it has no save named ${label}`, choices);
   if (given === undefined) await context.ask.insist(t`Put ${name} back as it was saved in ${label}?`);
+  await askBeforeEnding(context, [[machine, state]]);
   await startBy(context, machine, state, () => machine.driver.restore(machine.spec, label, context.watcher));
+  await checkUnattended(state);
   await ensureTunnels(context, name);
   context.watcher.step(t`restored ${name} to ${label}`);
   return 0;

@@ -33,6 +33,12 @@ export async function unmount({ vm, driver }: Handle, share: Share): Promise<voi
   await checkUnattended({ shares: [share] });
 }
 
+/** Gives a guest a share, with a record of it against which the guest's later changes are checked. */
+async function mountWatched({ vm, driver }: Handle, share: Share): Promise<void> {
+  const { attendChore } = await import("../run/attend.ts");
+  await attendChore([shareOf(share)], () => driver.mount(vm.name, shareOf(share)));
+}
+
 /** Mounts an entry of the config, in place of any older form of it. Returns false where it is passed over. */
 export async function ensureMounted(context: Context, machine: Machine, mount: Mount, state?: State): Promise<boolean> {
   const now = state ?? (await stateOfMachine(machine));
@@ -44,7 +50,7 @@ export async function ensureMounted(context: Context, machine: Machine, mount: M
   }
   if (!isThere && !mount.isCreated) return false;
   if (!isThere) mkdirSync(mount.source, { recursive: true });
-  await machine.driver.mount(machine.vm.name, shareOf(mount));
+  await mountWatched(machine, mount);
   return true;
 }
 
@@ -71,6 +77,5 @@ export async function reconcileShares(context: Context, machine: Machine, { shar
     else if (standing === "gone") context.watcher.remark(t`unmounted ${share.source}, which is gone`);
     else context.watcher.remark(t`unmounted ${share.source}, which is not in the config`);
   }
-  for (const mount of mounts)
-    if (changed.includes(mount.source)) await machine.driver.mount(machine.vm.name, shareOf(mount));
+  for (const mount of mounts) if (changed.includes(mount.source)) await mountWatched(machine, mount);
 }

@@ -6,6 +6,7 @@ import type { Handler } from "../handler.ts";
 import { type Machine, withStates } from "../machine.ts";
 import { provision } from "../provision/provision.ts";
 import { targetOf } from "../provision/target.ts";
+import { checkUnattended } from "../run/unattended.ts";
 import type * as tables from "./commands.ts";
 import { forEach } from "./each.ts";
 import { netInForce } from "./net-in-force.ts";
@@ -42,6 +43,7 @@ async function install(context: Context, machine: Machine, { hasBundles, hasAgen
 /** Has a machine running, with what the config wants in it. */
 export async function catchUp(context: Context, machine: Machine, given: Circumstances, stages: Stages): Promise<void> {
   const state = await bringUp(context, machine, given);
+  await checkUnattended(state);
   if (given.state?.status === "running") await followConfig(context, machine, state);
   await install(context, machine, stages);
 }

@@ -44,7 +44,7 @@ export function parseBundle(name: string, contents: string, path: string, isOwn:
   }
 
   const needs = all("needs").flatMap(({ value, at }) =>
-    words(value.replace(/\s*:\s*/g, ":")).map((typed) => {
+    words(value.replace(/\s+/g, " ").replace(/ ?: ?/g, ":")).map((typed) => {
       const [problem, nextStep] = faultOf(cleanWord(typed))?.split("\n") ?? [];
       if (problem) throw new Failure(`${at}: ${typed}`, problem, nextStep);
       return cleanWord(typed);

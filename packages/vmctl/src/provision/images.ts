@@ -1,5 +1,5 @@
 import type { DriverName, Spec } from "@paddock/machines";
-import { readStored, writeStored } from "./stored.ts";
+import { areTexts, readStored, statePath, writeStored } from "@paddock/machines";
 import type { InstallEntry, Target } from "./target.ts";
 
 /** An image that has passed its check. */
@@ -49,8 +49,14 @@ export interface Images {
 
 export const IMAGES_LOCK = "images";
 
-export const readImages = (): Images => readStored<Images>("images.json", { published: [] });
-export const writeImages = (images: Images): void => writeStored("images.json", images);
+const isImage = ({ image, driver, entries }: Image): boolean => areTexts([image, driver]) && areTexts(entries);
+
+const isSound = ({ published, update }: Images): boolean =>
+  published.every(({ current, previous = current }) => isImage(current) && isImage(previous)) &&
+  (update === undefined || (areTexts([update.driver]) && areTexts(update.machines) && areTexts(update.vms)));
+
+export const readImages = (): Images => readStored(statePath("images.json"), isSound) ?? { published: [] };
+export const writeImages = (images: Images): void => writeStored(statePath("images.json"), images);
 
 /** A tool's URL may hold a token, and says less than its sum. */
 export const entryKey = (entry: InstallEntry): string =>

@@ -1,4 +1,5 @@
 import { t } from "@paddock/cli";
+import { readRecord } from "@paddock/machines";
 import { parseAuthority, parseHosts, ruleFor, wordThatAllows } from "@paddock/proxy";
 import { guestScript } from "./guest-files.ts";
 import { type Job, type Outcome, type Report, runJob } from "./job.ts";
@@ -58,5 +59,8 @@ export async function performTasks(target: Target, tasks: readonly Task[]): Prom
       });
     }
   }
-  await target.withProxy(performAll, spec);
+  const withProxy = () => target.withProxy(performAll, spec);
+  if (driver.name !== "podman") return withProxy();
+  // Installers run programs that the guest could have changed, and no keeper notes what a container writes.
+  await (await import("../run/attend.ts")).attendChore(readRecord(spec.name)?.shares ?? [], withProxy);
 }

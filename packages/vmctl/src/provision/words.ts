@@ -13,7 +13,12 @@ export function splitWord(word: string): [name: string, version: string] {
 
 /** A word of an `install` list or of a bundle's needs, in its one spelling. */
 export function cleanWord(typed: string): string {
-  const [name, rest] = splitWord(typed.replace(/\s*([:=])\s*/g, "$1").trim());
+  const [name, rest] = splitWord(
+    typed
+      .replace(/\s+/g, " ")
+      .replace(/ ?([:=]) ?/g, "$1")
+      .trim(),
+  );
   const version = rest.replace(/^[^=]*/, (part) => part.toLowerCase());
   const isBare = version === "" || (version === "latest" && name.toLowerCase() !== "apt");
   return name.toLowerCase() + (isBare ? "" : `:${version}`);

@@ -1,8 +1,18 @@
-import { existsSync } from "node:fs";
+import { closeSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { allowOperands, type Ending, nearPath, notice, OWN_FAILURE, someOf, t, takeAll, tell } from "@paddock/cli";
 import { findRepository } from "@paddock/gitdir";
-import { noteChangesFromNow, type Share, statePath, stopNotingChanges } from "@paddock/machines";
+import {
+  allRecords,
+  changesIn,
+  hasStrayWriter,
+  isAttended,
+  joinAttendance,
+  type Share,
+  statePath,
+  WHOLE_SHARE,
+  withList,
+} from "@paddock/machines";
 import {
   accept,
   isLinkedForSpace,
@@ -16,12 +26,10 @@ import {
   settleLate,
   watch,
 } from "@paddock/planted";
-import { type BytePath, Folder, isFile, resolveLinks, type Stat, toText, userPath } from "@paddock/sys";
+import { type BytePath, Folder, isFile, MISSING, type Stat, toText, unless } from "@paddock/sys";
 import type { Handler } from "../handler.ts";
 import type { accept as table } from "./commands.ts";
-
-/** Shared with confine, so that runs of both in one folder are checked together. */
-export const sharedState = (): string => resolveLinks(userPath("STATE", "confine")).path;
+import { checkUnattended, newsOf, sharedState } from "./unattended.ts";
 
 /** A share of a fork names the fork's history. */
 export type Watched = Share & { history?: string };
@@ -36,9 +44,27 @@ export async function settleInterrupted(): Promise<void> {
   for (const result of await settleAbandoned(sharedState())) tellOf(result, true);
 }
 
-export async function settleChanged(source: string, changed: readonly BytePath[]): Promise<void> {
-  tellOf(await settleLate(sharedState(), source, changed));
+function tellNews(source: string): void {
+  const lines = unless(MISSING, () => readFileSync(newsOf(source), "utf8"))?.split("\n") ?? [];
+  for (const line of lines.filter((one) => one.endsWith('"failures":[]}'))) tellOf(JSON.parse(line));
+  if (lines.length > 0) rmSync(newsOf(source), { force: true });
 }
+
+/** Checks the paths in a share's list. False where something is still in force. */
+async function settleListed(source: string, changed: readonly BytePath[]): Promise<boolean> {
+  tellNews(source);
+  return changed.length === 0 || tellOf(await settleLate(sharedState(), source, changed));
+}
+
+export const settleUnattended = (source: string): Promise<void> =>
+  withList(source, async (begin) => {
+    if (isAttended(source)) return;
+    await settleInterrupted();
+    // This comes first, so that no change falls between the check and the list.
+    const goesOn = await hasStrayWriter(source);
+    const changed = changesIn(source);
+    if (await settleListed(source, changed)) begin(goesOn && changed.includes(WHOLE_SHARE));
+  });
 
 /** Scans a share, and replaces each hard link to a file outside it by a copy. */
 function scanAndSeparate({ source, guestLocal }: Share): Scan {
@@ -57,27 +83,47 @@ function scanAndSeparate({ source, guestLocal }: Share): Scan {
   });
 }
 
-/** Runs a job in a guest, and then sets aside what it left in the writable shares that would run by itself. */
-export async function attend(shares: readonly Watched[], job: () => Promise<Ending>): Promise<Ending> {
+/** Records a share, and returns the steps that end its attendance. */
+function beginAttending(share: Watched, isAfresh: boolean): Promise<(() => unknown)[]> {
+  const { source: path, history } = share;
+  const isLasting = history === undefined;
   const state = sharedState();
+  return withList(path, async (begin) => {
+    const changed = isAttended(path) || !isLasting ? [] : changesIn(path);
+    await settleListed(path, isAfresh ? [] : changed);
+    const disarm = watch({ path, isFolder: true, isFork: !isLasting, history }, scanAndSeparate(share), {
+      state,
+      home: homedir(),
+      env: process.env,
+      repository: history ? undefined : findRepository(path),
+      unwatched: [state, statePath()],
+      keepsRecord: isLasting,
+      // What still runs in the guest could plant again, and have that recorded as the user's own.
+      resumes: !isAfresh && changed.includes(WHOLE_SHARE),
+    });
+    // It stays so if this process is killed.
+    begin(true);
+    const attendance = joinAttendance(path);
+    const leave = () =>
+      withList(path, async (begin) => {
+        closeSync(attendance);
+        if (isLasting && !isAttended(path)) begin(await hasStrayWriter(path));
+      });
+    // In this order, no change falls between the check and the list.
+    return [leave, async () => tellOf(await disarm())];
+  });
+}
+
+/**
+ * Runs a job in a guest, and then sets aside what it left in the writable shares that would run by itself.
+ * With `isAfresh`, all that they hold now counts as the user's own.
+ */
+export async function attend(shares: readonly Watched[], job: () => Promise<Ending>, isAfresh = false) {
   const afterwards: (() => unknown)[] = [];
   let ending: Ending;
   try {
     for (const share of shares.filter(({ isReadOnly, source }) => !isReadOnly && existsSync(source))) {
-      const { source: path, history } = share;
-      const isLasting = history === undefined;
-      const disarm = watch({ path, isFolder: true, isFork: history !== undefined, history }, scanAndSeparate(share), {
-        state,
-        home: homedir(),
-        env: process.env,
-        repository: history ? undefined : findRepository(path),
-        unwatched: [state, statePath()],
-        keepsRecord: isLasting,
-      });
-      stopNotingChanges(path);
-      // This comes first, so that no change falls between the check and the list.
-      if (isLasting) afterwards.push(() => noteChangesFromNow(path));
-      afterwards.push(async () => tellOf(await disarm()));
+      afterwards.push(...(await beginAttending(share, isAfresh)));
     }
     ending = await job();
   } finally {
@@ -86,10 +132,20 @@ export async function attend(shares: readonly Watched[], job: () => Promise<Endi
   return ending;
 }
 
+/** For a job of vmctl's own, which may run the guest's programs or give it a folder. */
+export async function attendChore(shares: readonly Share[], job: () => Promise<void>, isAfresh = false) {
+  await settleInterrupted();
+  await attend(shares, () => job().then(() => ({ code: 0 })), isAfresh);
+}
+
 export const acceptNamed: Handler<typeof table> = async ({ ask }, { operands }) => {
   allowOperands(operands, 1);
   const name = operands[0] ?? (await ask.text(t`Under what name was it set aside?`, t`give the name`));
+  const shares = allRecords().flatMap((record) => record.shares);
+  await checkUnattended({ shares });
   const { root, paths } = accept(sharedState(), name);
+  // Otherwise the next check could set it aside again.
+  await attendChore(shares.filter(({ source }) => source === root).slice(0, 1), async () => {}, true);
   notice(t`put back in ${nearPath(root)}: ${someOf(paths.map(toText))}`);
   return 0;
 };

@@ -10,7 +10,6 @@ import { type Machine, stateOfMachine } from "../machine.ts";
 import { withToolchains } from "../provision/launcher.ts";
 import { attend, settleInterrupted } from "./attend.ts";
 import type { exec as execTable, shell as shellTable, ssh as sshTable } from "./commands.ts";
-import { checkUnattended } from "./unattended.ts";
 
 export const hasTerminal = (): boolean => isTerminal(0) && isTerminal(1);
 
@@ -40,7 +39,6 @@ async function enter(
     });
   }
   const { shares } = await bringUp(context, machine, { state });
-  await checkUnattended({ shares });
   const here = typedFolder(".");
   const around = shares.find(({ source }) => isWithin(here, source));
   const cwd = around ? inGuest(around, here) : "";

@@ -18,10 +18,10 @@ import { fullPath } from "../config/locate.ts";
 import type { AgentEntry, Config } from "../config/types.ts";
 import type { Context } from "../context.ts";
 import type { Handler } from "../handler.ts";
-import { sharedState } from "./attend.ts";
 import type { hooks as table } from "./commands.ts";
 import { expectMountable } from "./loans.ts";
 import { workFolder } from "./site.ts";
+import { sharedState } from "./unattended.ts";
 
 const hooksIn = ({ path }: Config, programs: Record<string, string>) =>
   readHooks(

@@ -4,7 +4,7 @@ import { Failure, nearPath } from "@paddock/cli";
 import { machinePath, type Share, withLock } from "@paddock/machines";
 import { MISSING, pathKey, tryLock, unless, waitForLock, withFd } from "@paddock/sys";
 import type { Context } from "../context.ts";
-import { isMounted, shareOf } from "../life/shares.ts";
+import { isMounted, shareOf, unmount } from "../life/shares.ts";
 import { type Machine, stateOfMachine } from "../machine.ts";
 
 export const shareAt = (source: string, target: string, isReadOnly: boolean): Share => ({
@@ -31,9 +31,7 @@ export async function takeBackLoans(machine: Machine): Promise<void> {
       withFd(openSync(join(loansOf(machine), key), "a"), (fd) => tryLock(fd, "exclusive"));
     const free = keys().filter(isFree);
     const { shares } = await stateOfMachine(machine);
-    for (const { target } of shares.toReversed()) {
-      if (free.includes(pathKey(target))) await machine.driver.unmount(machine.vm.name, target);
-    }
+    for (const share of shares.toReversed()) if (free.includes(pathKey(share.target))) await unmount(machine, share);
     for (const key of free) rmSync(join(loansOf(machine), key));
   });
 }

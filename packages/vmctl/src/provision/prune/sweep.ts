@@ -1,5 +1,4 @@
-import { withLock } from "@paddock/machines";
-import { readStored, writeStored } from "../stored.ts";
+import { readStored, statePath, withLock, writeStored } from "@paddock/machines";
 import type { Survey } from "./unused.ts";
 
 export interface Verdict extends Pick<Survey, "kind" | "place"> {
@@ -22,6 +21,9 @@ export interface Sweep {
 type Clocks = Record<string, Record<string, number>>;
 
 const CLOCKS = "unused.json";
+
+const isSound = ({ clocks }: { clocks: Clocks }): boolean =>
+  clocks.constructor === Object && Object.values(clocks).flatMap(Object.values).every(Number.isFinite);
 
 /** Returns the clocks that still run. Whatever is in use again has none, so its next grace starts afresh. */
 async function sweepOne({ kind, place, find }: Survey, before: Clocks[string], sweep: Sweep): Promise<Clocks[string]> {
@@ -47,7 +49,7 @@ async function sweepOne({ kind, place, find }: Survey, before: Clocks[string], s
 /** Removes what has been unused for the whole grace period. A place that is not surveyed keeps its clocks. */
 export function sweepAll(surveys: readonly Survey[], sweep: Sweep): Promise<void> {
   return withLock("prune", async () => {
-    const { clocks } = readStored(CLOCKS, { clocks: {} as Clocks });
+    const clocks = readStored(statePath(CLOCKS), isSound)?.clocks ?? {};
     for (const survey of surveys) {
       const key = `${survey.kind} ${survey.place}`;
       try {
@@ -56,6 +58,6 @@ export function sweepAll(surveys: readonly Survey[], sweep: Sweep): Promise<void
         sweep.onError(error);
       }
     }
-    if (!sweep.isDryRun) writeStored(CLOCKS, { clocks });
+    if (!sweep.isDryRun) writeStored(statePath(CLOCKS), { clocks });
   });
 }
