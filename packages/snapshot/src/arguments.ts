@@ -1,7 +1,8 @@
+import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { Failure, toDuration, UsageError } from "@paddock/cli";
 import { absolutePath, type Place, problemWithPattern, type Settings, type Whereabouts } from "@paddock/store";
-import { type BytePath, isWithin, toBytePath, unless } from "@paddock/sys";
+import { type BytePath, isWithin, toBytePath, toText, unless } from "@paddock/sys";
 import type { SnapshotCall } from "./command.ts";
 
 const DAY = 86_400_000;
@@ -62,18 +63,37 @@ export function whereaboutsOf({ options }: SnapshotCall, source = options.direct
   return { here: absolutePath("/", here), source, store: options.to };
 }
 
-/** A path as the user typed it: from here if that is in the source, and otherwise from the source's top. */
-export function pathInSource({ source }: Place, where: Whereabouts, typed: string): BytePath {
-  if (typed === "") throw new UsageError("''", "is not a path");
-  const { here } = where;
+const NOT_UTF8 = "\ufffd";
+
+/** The last words of the command line that were `operands`, as bytes. Node replaces those that are not UTF-8. */
+function bytesOf(operands: string[]): BytePath[] {
+  const read = () => readFileSync("/proc/self/cmdline", "latin1").split("\0");
+  const words = (operands.some((one) => one.includes(NOT_UTF8)) && unless(["ENOENT"], read)) || [];
+  function take(operand: string): BytePath {
+    const at = words.findLastIndex((word) => toText(word) === operand);
+    return at < 0 ? toBytePath(operand) : (words.splice(at)[0] as BytePath);
+  }
+  return operands.toReversed().map(take).reverse();
+}
+
+/** Paths as the user typed them: from here if that is in the source, and otherwise from the source's top. */
+export function pathsInSource(place: Place, where: Whereabouts, operands: string[]): BytePath[] {
+  const source = toBytePath(place.source);
+  const here =
+    (where.here.includes(NOT_UTF8) && unless(["ENOENT"], () => realpathSync.native(".", "latin1"))) ||
+    toBytePath(where.here);
   const start = where.source === undefined && isWithin(here, source) ? here : source;
-  const written = isAbsolute(typed) ? join(typed) : join(start, typed);
   // Links are followed only on the way to the source. Inside it they are things to restore.
-  const resolve = (path: string): string => {
+  function resolve(path: BytePath): BytePath {
+    if (isWithin(path, source)) return path;
     const above = path === "/" ? path : resolve(dirname(path));
-    return isWithin(above, source) ? join(above, basename(path)) : absolutePath(above, basename(path));
-  };
-  const path = resolve(written);
-  if (!isWithin(path, source)) throw new UsageError(typed, `is outside ${source}`);
-  return toBytePath(relative(source, path));
+    if (isWithin(above, source)) return join(above, basename(path));
+    return toBytePath(absolutePath(toText(above), toText(basename(path))));
+  }
+  return bytesOf(operands).map((typed) => {
+    if (typed === "") throw new UsageError("''", "is not a path");
+    const path = resolve(isAbsolute(typed) ? join(typed) : join(start, typed));
+    if (!isWithin(path, source)) throw new UsageError(toText(typed), `is outside ${place.source}`);
+    return relative(source, path);
+  });
 }

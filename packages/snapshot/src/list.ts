@@ -21,7 +21,7 @@ import {
   listVersions,
   type PathVersion,
 } from "@paddock/store";
-import { pathInSource } from "./arguments.ts";
+import { pathsInSource } from "./arguments.ts";
 import type { Request } from "./command.ts";
 import { printLine } from "./take.ts";
 
@@ -76,11 +76,12 @@ function printVersions(versions: PathVersion[], asJson: boolean): void {
   print(columns([["NAME", "LOCAL TIME", "AGE", "CHANGE", "TYPE", "MODE", "SIZE"], ...rows]));
 }
 
-export async function list({ call, operands: [typed], where, place }: Request): Promise<ExitStatus> {
+export async function list({ call, operands, where, place }: Request): Promise<ExitStatus> {
   const { json } = call.options;
-  if (typed !== undefined) {
-    const versions = await listVersions(place, pathInSource(place, where, typed));
-    if (versions.length === 0) throw new Failure(typed, "is in no snapshot");
+  const [path] = pathsInSource(place, where, operands);
+  if (path !== undefined) {
+    const versions = await listVersions(place, path);
+    if (versions.length === 0) throw new Failure(operands[0] as string, "is in no snapshot");
     printVersions(versions, json);
     return 0;
   }

@@ -10,7 +10,7 @@ import {
   wordsFor,
 } from "@paddock/store";
 import { toText } from "@paddock/sys";
-import { isHereGone, pathInSource } from "./arguments.ts";
+import { isHereGone, pathsInSource } from "./arguments.ts";
 import type { Request } from "./command.ts";
 import { requireWhen } from "./list.ts";
 import { sayWaiting } from "./take.ts";
@@ -22,7 +22,7 @@ export async function restore({ call, operands: [when, ...typed], where, place }
   const { into, "dry-run": dryRun } = call.options;
   const options = {
     when: requireWhen("restore", when),
-    paths: typed.map((path) => pathInSource(place, where, path)),
+    paths: pathsInSource(place, where, typed),
     into: into === undefined ? undefined : absolutePath(where.here, into),
     dryRun,
   };

@@ -1,20 +1,21 @@
 import { fsyncSync } from "node:fs";
 import type { Progress } from "@paddock/cli";
-import { type BytePath, Folder, type Stat, syncFileSystem, unless } from "@paddock/sys";
-import { writeState } from "@paddock/tree";
+import { type BytePath, Folder, syncFileSystem, unless } from "@paddock/sys";
 import { buildFiles, type Job, UNLISTED } from "./build.ts";
-import { about, isRecorded, RECORD_FILE, type Recorded, readCatalog, WIPE_FILE } from "./catalog.ts";
-import { type Base, findChanges, isWorthSaving, passOver } from "./changes.ts";
+import { about, isRecorded, markWipe, RECORD_FILE, type Recorded, readCatalog } from "./catalog.ts";
+import { type Base, type Changes, findChanges, isWorthSaving, passOver } from "./changes.ts";
+import { ifReadable } from "./contents.ts";
 import { DamagedManifest, Manifest } from "./manifest.ts";
 import { nextName } from "./names.ts";
 import { sweep } from "./prune.ts";
-import { type Missed, type Scan, scanSource } from "./scan.ts";
+import { writeRecord } from "./record.ts";
+import { hasLostObjects } from "./repositories.ts";
+import { type Missed, type Scan, scanAgainst } from "./scan.ts";
 import { clearSuspects, findDamage, saveScrub } from "./scrub.ts";
-import { Sighting } from "./sighting.ts";
-import { loadSighting, saveSighting } from "./sighting-file.ts";
+import { saveSighting } from "./sighting-file.ts";
 import { BLOCK, totalSpace } from "./space.ts";
 import { CANNOT_WRITE, type Store } from "./store.ts";
-import { FORMAT, HIDDEN } from "./store-file.ts";
+import { HIDDEN } from "./store-file.ts";
 import { tally } from "./tally.ts";
 import { findWipe, lastWipe, type Wipe } from "./wipes.ts";
 
@@ -40,14 +41,20 @@ export interface Adding {
   progress?: Progress | undefined;
   /** Files to compare byte for byte with their copies, however untouched they look. */
   recheck?: BytePath[];
+  /** One just made against the latest snapshot, under the same lock. */
+  scan?: Scan | undefined;
 }
 
 const missedIn = (scan: Scan): Missed[] => scan.missed.filter(({ reason }) => reason !== "vanished");
 
-/** Scans the source against a snapshot of it, or against nothing. */
-export function scanAgainst(store: Store, source: Folder, base?: { name: string; manifest: Manifest }): Scan {
-  const last = (base && loadSighting(store, base.name)) ?? Sighting.of(base?.manifest.entries() ?? []);
-  return scanSource(source, last, store.settings.exclude, store.root.stat("") as Stat);
+/** Whether a file was copied for damage alone, and not because the disk has no links, or no more for that file. */
+function isMended({ folder, manifest }: Base, { edits, toCopy }: Changes, path: BytePath): boolean {
+  const [was, now] = [manifest.get(path), edits.get(path)];
+  if (!was || now?.digest !== was.digest || now.mode !== was.mode || now.mtime !== was.mtime) return false;
+  if (toCopy.has(path)) return true;
+  const copy = ifReadable(() => folder.stat(path));
+  // Some disks keep only even seconds, and have a file stand for a link.
+  return !copy || copy.size !== was.size || Math.abs(copy.mtime - was.mtime) >= 2e6;
 }
 
 /** Build, sync, rename: the snapshot exists whole or not at all. */
@@ -61,9 +68,11 @@ async function commit(store: Store, earlier: Recorded[], job: Job): Promise<Part
     passOver(scan, changes.edits);
     return {};
   }
-  const { counts, held, loss } = tally(earlier, base?.manifest, changes.edits, serial);
+  const isEmptied = () =>
+    root.openFolder(about(name, UNLISTED)).use((files) => hasLostObjects((base as Base).folder, files, ".git"));
+  const { counts, held, loss } = tally(earlier, base?.manifest, changes.edits, serial, isEmptied);
   const pages = (base?.manifest ?? new Manifest(store)).writeNext(name, serial, changes.edits);
-  writeState(root, about(name, RECORD_FILE), FORMAT, {
+  const record = {
     serial,
     time: scan.seen.time,
     ...counts,
@@ -71,20 +80,15 @@ async function commit(store: Store, earlier: Recorded[], job: Job): Promise<Part
     exclude: store.settings.exclude,
     missed: missedIn(scan).map(({ path }) => path),
     overhead: pages + (folders + 3) * BLOCK,
-    held,
-  });
+  };
+  writeRecord(root, about(name, RECORD_FILE), record, held);
   const found = findWipe(store, earlier, loss, Math.max(Date.now(), earlier.at(-1)?.time ?? 0));
-  if (found) for (const one of found.kept) writeState(root, about(one.name, WIPE_FILE), FORMAT, found.wipe);
+  if (found) for (const one of found.kept) markWipe(store, one, found.wipe);
   if (!base) saveScrub(store);
   syncFileSystem(root.fd);
   root.rename(about(name, UNLISTED), root, name);
   fsyncSync(root.fd);
-  const isAsBefore = (path: BytePath) => {
-    const [was, now] = [base?.manifest.get(path), changes.edits.get(path)];
-    return was && now?.digest === was.digest && now.mode === was.mode && now.mtime === was.mtime;
-  };
-  // Where nothing could be linked, a copy of an unchanged file tells of the disk and not of damage.
-  const mended = base ? (copied.length < counts.files ? copied : [...changes.toCopy.keys()]).filter(isAsBefore) : [];
+  const mended = base ? copied.filter((path) => isMended(base, changes, path)) : [];
   const outcome = { name, isNew: true, unsteady, mended };
   if (!found) return outcome;
   const { before } = lastWipe([...earlier.flatMap(({ wipe }) => wipe ?? []), found.wipe]) as Wipe;
@@ -98,7 +102,8 @@ async function addOn(store: Store, source: Folder, earlier: Recorded[], base: Ba
   const { progress, recheck = [] } = how;
   const last = earlier.at(-1);
   const damaged = base && last ? findDamage(store, base, totalSpace([last.record])) : [];
-  const scan = scanAgainst(store, source, base && last && { name: last.name, manifest: base.manifest });
+  const scan =
+    (base && how.scan) ?? scanAgainst(store, source, base && last && { name: last.name, manifest: base.manifest });
   const changes = findChanges(source, scan, base, new Set([...damaged, ...recheck]));
   let outcome = { name: last?.name ?? "", isNew: false, unsteady: [] as BytePath[], mended: [] as BytePath[] };
   if (!base || changes.toCopy.size > 0 || isWorthSaving(base.manifest, changes.edits)) {

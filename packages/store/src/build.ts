@@ -1,17 +1,15 @@
 import type { Progress } from "@paddock/cli";
-import { type BytePath, Folder, isFolder, makeFolders, syncAhead } from "@paddock/sys";
+import { type BytePath, Folder, isFolder, makeFolders } from "@paddock/sys";
 import { type Copied, copyTree, restoreFolders } from "@paddock/tree";
 import { about } from "./catalog.ts";
 import type { Base, Changes } from "./changes.ts";
 import type { Missed, Scan } from "./scan.ts";
 import type { Seen } from "./sighting.ts";
 import type { Store } from "./store.ts";
+import { writingAhead } from "./write-ahead.ts";
 
 /** Where a snapshot's files are before it exists, and after. */
 export const UNLISTED = "files";
-
-const SYNC_AHEAD_BYTES = 2 ** 25;
-const MOST_SYNCS = 8;
 
 export interface Job {
   name: string;
@@ -20,25 +18,6 @@ export interface Job {
   changes: Changes;
   base: Base | undefined;
   progress: Progress | undefined;
-}
-
-/** Keeps the disk busy during a large copy, so that little is left for the sync at its end. */
-async function writingAhead<T>(path: string, progress: Progress | undefined, copy: (progress: Progress) => Promise<T>) {
-  const folder = Folder.open(path);
-  const syncs: Promise<unknown>[] = [];
-  let last = 0;
-  try {
-    return await copy((done, total) => {
-      progress?.(done, total);
-      if (done - last < Math.max(SYNC_AHEAD_BYTES, total / MOST_SYNCS)) return;
-      last = done;
-      syncs.push(syncAhead(folder.fd));
-    });
-  } finally {
-    // The last of them runs while the manifest is written.
-    if (last > 0) syncs.push(syncAhead(folder.fd));
-    Promise.all(syncs).then(() => folder.close());
-  }
 }
 
 /** Fills the folder of a snapshot that is not listed yet, and adds what was read to the job's edits. */

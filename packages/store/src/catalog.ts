@@ -1,29 +1,23 @@
 import { Failure } from "@paddock/cli";
 import { type BytePath, Folder, isFolder, MISSING, tryLock, unless } from "@paddock/sys";
+import { writeState } from "@paddock/tree";
 import { isOwnName, timeOfName } from "./names.ts";
-import type { Holding } from "./space.ts";
-import { type Store, tryReadState } from "./store.ts";
-import { HIDDEN } from "./store-file.ts";
+import { readRecord, type SnapshotRecord } from "./record.ts";
+import { isText, isTime, optional, type Shape, tryReadState } from "./state.ts";
+import type { Store } from "./store.ts";
+import { FORMAT, HIDDEN } from "./store-file.ts";
 import type { Wipe } from "./wipes.ts";
 
 export const RECORD_FILE = "record.json";
-export const WIPE_FILE = "wipe.json";
+const WIPE_FILE = "wipe.json";
 
-/** What is written about a snapshot when it is taken. Counts are of files and links, against the one before. */
-export interface SnapshotRecord extends Holding {
-  /** By the clock, in milliseconds since 1970. The name says later where the clock had gone back. */
-  time: number;
-  files: number;
-  added: number;
-  changed: number;
-  removed: number;
-  /** How many files are somebody's work, and how many such were lost. */
-  work: number;
-  lost: number;
-  exclude: string[];
-  /** What was there, but could not be saved. */
-  missed: BytePath[];
-}
+const WIPE: Shape<Wipe> = {
+  time: isTime,
+  before: isText,
+  lost: Number.isInteger,
+  of: Number.isInteger,
+  byRestore: optional((value) => value === true),
+};
 
 export interface Snapshot {
   name: string;
@@ -43,20 +37,26 @@ export const isRecorded = (snapshot: Snapshot): snapshot is Recorded => snapshot
 /** A path among the files that describe a snapshot, from the root of the store. */
 export const about = (name: string, file?: string): BytePath => `${HIDDEN}/${name}${file ? `/${file}` : ""}`;
 
-function describe(store: Store, name: string): Snapshot[] {
+function describe(store: Store, name: string): Snapshot | undefined {
   const time = timeOfName(name);
   const stat = time === undefined ? undefined : store.root.stat(name);
-  if (time === undefined || !stat || !isFolder(stat)) return [];
-  const plain = { name, path: store.pathOf(name), time };
-  const record = isOwnName(name) ? tryReadState<SnapshotRecord>(store.root, about(name, RECORD_FILE)) : undefined;
-  if (!record?.held) return [plain];
-  const wipe = store.root.stat(about(name, WIPE_FILE)) && tryReadState<Wipe>(store.root, about(name, WIPE_FILE));
-  return [{ ...plain, time: record.time, record, ...(wipe && { wipe }) }];
+  if (time === undefined || !stat || !isFolder(stat)) return undefined;
+  const path = store.pathOf(name);
+  const record = isOwnName(name) ? readRecord(store.root, about(name, RECORD_FILE)) : undefined;
+  if (!record) return { name, path, time };
+  const wipe = tryReadState(store.root, about(name, WIPE_FILE), WIPE);
+  return { name, path, time: record.time, record, ...(wipe && { wipe }) };
 }
 
-/** Oldest first. */
+export function markWipe(store: Store, snapshot: Snapshot, wipe: Wipe): void {
+  writeState(store.root, about(snapshot.name, WIPE_FILE), FORMAT, wipe);
+  snapshot.wipe = wipe;
+}
+
+/** Oldest first. A snapshot's description is read once while the store is open. */
 export function readCatalog(store: Store): Snapshot[] {
-  const snapshots = store.root.list("").flatMap((name) => describe(store, name));
+  const snapshots = store.root.list("").flatMap((name) => store.described.get(name) ?? describe(store, name) ?? []);
+  store.described = new Map(snapshots.map((snapshot) => [snapshot.name, snapshot]));
   let latest = Number.POSITIVE_INFINITY;
   for (const snapshot of snapshots.filter(({ name }) => isOwnName(name)).reverse()) {
     latest = snapshot.time = Math.min(snapshot.time, latest);

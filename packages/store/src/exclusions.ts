@@ -81,7 +81,9 @@ const tidy = (line: BytePath): BytePath => line.replace(/^[ \t]+/, "").replace(/
 /** The rules of a tree's .backupignore files, under `patterns`, which prevail. Each file is read when first needed. */
 export function exclusionsOf(root: Folder, patterns: readonly string[]): Exclusions {
   const unused: Exclusions["unused"] = [];
-  const given = compile(patterns.map(toBytePath).map(tidy), "");
+  // The command refuses these patterns, so only an edit of the store can have put one here.
+  const usable = patterns.filter((pattern) => !problemWithPattern(pattern));
+  const given = compile(usable.map(toBytePath).map(tidy), "");
   const scopes = new Map<BytePath, Scope>();
 
   function linesOf(path: BytePath): BytePath[] {

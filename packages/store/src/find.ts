@@ -2,6 +2,7 @@ import { type BytePath, type Folder, isFolder, isLink, isWithin } from "@paddock
 import { isRecorded, justPruned, type Recorded, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
 import { sha256 } from "./contents.ts";
 import { isUndo, type Journal, readJournal } from "./journal.ts";
+import { Manifest, unlessDamaged } from "./manifest.ts";
 import { entriesOf } from "./reading.ts";
 import type { Settings } from "./settings.ts";
 import { heldAlone, totalSpace } from "./space.ts";
@@ -46,14 +47,15 @@ export const listSnapshots = (place: Place): Promise<Listing> =>
   Store.with(place, (store) => {
     const all = readCatalog(store);
     const records = all.filter(isRecorded).map(({ record }) => record);
-    function countsOf(record: Recorded["record"]): Listed["counts"] {
+    let at = -1;
+    function nextCounts(record: Recorded["record"]): Listed["counts"] {
       const { files, added, changed, removed } = record;
-      const at = records.indexOf(record);
+      at++;
       return { files, added, changed, removed, alone: heldAlone(record, records[at - 1], records[at + 1]) };
     }
     const snapshots = all.map((snapshot) => ({
       ...named(snapshot),
-      counts: snapshot.record && countsOf(snapshot.record),
+      counts: snapshot.record && nextCounts(snapshot.record),
       beforeWipe: isPinned(snapshot, Date.now()),
       beforeRestore: isUndo(store, snapshot.name),
     }));
@@ -81,9 +83,13 @@ export const listVersions = (place: Place, path: BytePath): Promise<PathVersion[
   Store.with(place, (store) => {
     const versions: PathVersion[] = [];
     let before: string | undefined;
+    let pagesBefore: string | undefined;
     for (const snapshot of readCatalog(store)) {
+      const pages = snapshot.record && unlessDamaged(() => new Manifest(store, snapshot.name).pagesOf(path));
+      if (pages && pages === pagesBefore) continue;
       const entries = [...entriesOf(store, snapshot, [path]).entries].filter(([other]) => isWithin(other, path));
       if (!store.root.stat(snapshot.name)) continue;
+      pagesBefore = pages;
       const facts = entries.map(([name, one]) => [
         name,
         one.mode,

@@ -1,6 +1,7 @@
 import { type BytePath, unless } from "@paddock/sys";
 import { about } from "./catalog.ts";
-import { CANNOT_WRITE, type Store, tryReadState } from "./store.ts";
+import { fits, isCount, isPath, isText, isTime, listOf, optional, type Shape, tryReadState } from "./state.ts";
+import { CANNOT_WRITE, type Store } from "./store.ts";
 import { HIDDEN } from "./store-file.ts";
 import type { Loss } from "./wipes.ts";
 
@@ -21,11 +22,20 @@ export interface Journal {
   repositories: BytePath[];
 }
 
+const JOURNAL_SHAPE: Shape<Journal> = {
+  time: isTime,
+  when: isText,
+  paths: listOf(isPath),
+  snapshot: isText,
+  undo: optional(isText),
+  repositories: listOf(isPath),
+};
+
 const isRecent = ({ time }: { time: number }): boolean => Date.now() - time < DAY;
 
 /** After a day the user has moved on, and an old WHEN must mean what it says. */
 export function readJournal(store: Store): Journal | undefined {
-  const journal = store.root.stat(JOURNAL) && tryReadState<Journal>(store.root, JOURNAL);
+  const journal = tryReadState(store.root, JOURNAL, JOURNAL_SHAPE);
   return journal && isRecent(journal) ? journal : undefined;
 }
 
@@ -37,13 +47,19 @@ export interface Undo {
   loss?: Loss;
 }
 
+const UNDO: Shape<Undo> = {
+  time: isTime,
+  restored: optional(isText),
+  loss: optional((loss) => fits<Loss>(loss, { lost: isCount, isGrave: (value) => typeof value === "boolean" })),
+};
+
 /** Keeps a snapshot for a day, since it may hold the only copy of what a restore overwrites. */
 export function markAsUndo(store: Store, name: string, undo: Omit<Undo, "time">): void {
   unless(CANNOT_WRITE, () => store.save(about(name, UNDO_FILE), { time: Date.now(), ...undo }));
 }
 
 export const readUndo = ({ root }: Store, name: string): Undo | undefined =>
-  root.stat(about(name, UNDO_FILE)) && tryReadState<Undo>(root, about(name, UNDO_FILE));
+  tryReadState(root, about(name, UNDO_FILE), UNDO);
 
 export function isUndo(store: Store, name: string): boolean {
   const mark = readUndo(store, name);

@@ -1,8 +1,10 @@
 import { Failure, t } from "@paddock/cli";
-import { type BytePath, hasCode, readFile, withFd, writeAll } from "@paddock/sys";
+import { type BytePath, isWithin, readFile, unless, withFd, writeAll } from "@paddock/sys";
 import { inWalkOrder, writeState } from "@paddock/tree";
 import { about } from "./catalog.ts";
-import { type Store, tryReadState } from "./store.ts";
+import { decodePage, encodePage, type Page } from "./manifest-page.ts";
+import { checksum, isText, listOf, optional, type Shape, tryReadState } from "./state.ts";
+import type { Store } from "./store.ts";
 import { FORMAT } from "./store-file.ts";
 
 /** A folder, file or link of a snapshot. */
@@ -23,12 +25,19 @@ export type Edits = Map<BytePath, Entry | undefined>;
 
 /** A page's first path, and its file. */
 type PageLine = [BytePath, string];
-type Row = [BytePath, number, number, number, string, number, number];
 
 const INDEX_FILE = "pages.json";
 const PAGE_ROWS = 256;
 
-const zlib = (): typeof import("node:zlib") => require("node:zlib");
+const INDEX: Shape<{ rows: PageLine[]; sum?: number }> = {
+  rows: listOf(
+    (line) => Array.isArray(line) && isText(line[0]) && /^\d+-\d+\.json\.gz$/.test(line[1]) && isText(line[1]),
+  ),
+  sum: optional(Number.isInteger),
+};
+
+/** A page has gzip's checksum. Without one here, a lost line would look like deleted files. */
+const sumOf = (lines: PageLine[]): number => checksum(Buffer.from(lines.join(), "latin1"));
 
 export class DamagedManifest extends Failure {}
 
@@ -45,9 +54,10 @@ export class Manifest {
     private readonly store: Store,
     private readonly name?: string,
   ) {
-    const index = name ? tryReadState<{ rows: PageLine[] }>(store.root, about(name, INDEX_FILE)) : { rows: [] };
-    if (!Array.isArray(index?.rows)) throw this.damaged(INDEX_FILE);
-    this.pages = index.rows;
+    const index = name ? tryReadState(store.root, about(name, INDEX_FILE), INDEX) : undefined;
+    this.pages = index?.rows ?? [];
+    const isSound = this.pages[0]?.[0] === "" && (index?.sum === undefined || index.sum === sumOf(this.pages));
+    if (name && !isSound) throw this.damaged();
   }
 
   get(path: BytePath): Entry | undefined {
@@ -58,8 +68,16 @@ export class Manifest {
   *entries(first: BytePath = ""): Generator<[BytePath, Entry]> {
     const start = this.pageOf(first);
     for (let at = start; at < this.pages.length; at++) {
-      for (const row of this.read(at)) if (at > start || inWalkOrder(row[0], first) >= 0) yield row;
+      if (at > start) yield* this.read(at);
+      else for (const row of this.page(at)) if (inWalkOrder(row[0], first) >= 0) yield row;
     }
+  }
+
+  /** The files of the pages that tell of a path and all below it. Snapshots that share them agree about it. */
+  pagesOf(path: BytePath): string {
+    const start = this.pageOf(path);
+    const lines = this.pages.filter(([first], at) => at === start || (at > start && isWithin(first, path)));
+    return lines.map(([, file]) => file).join();
   }
 
   /** Writes the manifest of the next snapshot. Returns the bytes that it does not share with this one. */
@@ -74,7 +92,7 @@ export class Manifest {
     let bytes = 0;
     for (let at = 0; at < Math.max(this.pages.length, 1); at++) {
       const line = this.pages[at];
-      if (line && !edited.has(at) && this.link(line[1], name)) {
+      if (line && !edited.has(at) && Number.parseInt(line[1], 10) < serial && this.link(line[1], name)) {
         index.push(line);
         continue;
       }
@@ -83,13 +101,13 @@ export class Manifest {
       const paths = [...old.keys(), ...(edited.get(at) ?? []).filter((path) => !old.has(path))].sort(inWalkOrder);
       for (const part of cut(paths.filter(entryAt))) {
         const file = `${serial}-${index.length}.json.gz`;
-        const page = encode(part.map((path) => toRow(path, entryAt(path) as Entry)));
+        const page = encodePage(part.map((path) => [path, entryAt(path) as Entry]));
         withFd(root.createFile(about(name, file), 0o600), (fd) => writeAll(fd, page));
         index.push([part[0] as BytePath, file]);
         bytes += page.length;
       }
     }
-    writeState(root, about(name, INDEX_FILE), FORMAT, { rows: index });
+    writeState(root, about(name, INDEX_FILE), FORMAT, { sum: sumOf(index), rows: index });
     return bytes;
   }
 
@@ -119,19 +137,15 @@ export class Manifest {
     return page;
   }
 
-  private read(at: number): [BytePath, Entry][] {
-    const [, file] = this.pages[at] as PageLine;
-    try {
-      const packed = readFile(this.store.root, about(this.name ?? "", file)) ?? "";
-      return (JSON.parse(zlib().gunzipSync(packed).toString()) as Row[]).map(fromRow);
-    } catch (error) {
-      if (error instanceof SyntaxError || hasCode(error, "Z_DATA_ERROR", "Z_BUF_ERROR", "EIO"))
-        throw this.damaged(file);
-      throw error;
-    }
+  private read(at: number): Page {
+    const [first, file] = this.pages[at] as PageLine;
+    const packed = unless(["EIO", "EFBIG"], () => readFile(this.store.root, about(this.name ?? "", file)));
+    const page = packed && decodePage(packed, first);
+    if (!page) throw this.damaged(file);
+    return page;
   }
 
-  private damaged(file: string): DamagedManifest {
+  damaged(file = INDEX_FILE): DamagedManifest {
     return new DamagedManifest(this.store.pathOf(about(this.name ?? "", file)), t`is damaged or missing`);
   }
 }
@@ -143,20 +157,12 @@ function cut(paths: BytePath[]): BytePath[][] {
   return Array.from({ length: count }, (_, at) => paths.slice(edge(at), edge(at + 1)));
 }
 
-const toRow = (path: BytePath, { mode, size, mtime, digest, born, space }: Entry): Row => [
-  path,
-  mode,
-  size,
-  mtime,
-  digest,
-  born,
-  space,
-];
-
-const fromRow = ([path, mode, size, mtime, digest, born, space]: Row): [BytePath, Entry] => [
-  path,
-  { mode, size, mtime, digest, born, space },
-];
-
-const encode = (rows: Row[]): Buffer =>
-  zlib().gzipSync(`[\n${rows.map((row) => JSON.stringify(row)).join(",\n")}\n]\n`, { level: 1 });
+/** The result of `read`, or undefined where it meets a damaged manifest. */
+export function unlessDamaged<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof DamagedManifest) return undefined;
+    throw error;
+  }
+}

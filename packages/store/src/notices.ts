@@ -1,5 +1,5 @@
 import { Failure, formatSize, type Notice, shellWord, someOf, t, toFailure } from "@paddock/cli";
-import { type BytePath, toText, unless } from "@paddock/sys";
+import { type BytePath, toBytePath, toText, unless } from "@paddock/sys";
 import type { Journal } from "./journal.ts";
 import { isDefaultStore } from "./locate.ts";
 import type { Pruned } from "./prune.ts";
@@ -26,16 +26,24 @@ export function failureNotice(error: unknown): Notice {
 export const named = (lines: string[]): string[] =>
   lines.length > MOST_NAMED + 1 ? [...lines.slice(0, MOST_NAMED), t`and ${lines.length - MOST_NAMED} more`] : lines;
 
+/** A word for a shell. Bytes that are not UTF-8 have to be spelled out. */
+function quoted(word: string | { path: BytePath }): string {
+  if (typeof word === "string") return shellWord(word);
+  const path = word.path.replace(/^-/, "./-") || ".";
+  if (toBytePath(toText(path)) === path) return shellWord(toText(path));
+  return `$'${path.replace(/[^\w./-]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, "0")}`)}'`;
+}
+
 /** A command that works on `place` when it is pasted here. */
-export function commandFor(place: Place, ...words: string[]): string {
+export function commandFor(place: Place, ...words: Parameters<typeof quoted>[0][]): string {
   const here = unless(["ENOENT"], () => process.cwd());
   const source = here === place.source ? [] : ["-C", place.source];
   const store = isDefaultStore(place) ? [] : ["--to", place.store];
-  return `\`${["snapshot", ...words, ...source, ...store].map(shellWord).join(" ")}\``;
+  return `\`${["snapshot", ...words, ...source, ...store].map(quoted).join(" ")}\``;
 }
 
-/** Paths as `commandFor` needs them: from the top of the source. */
-export const wordsFor = (paths: BytePath[]): string[] => paths.map((path) => toText(path).replace(/^-/, "./-") || ".");
+/** Paths from the top of the source, as words for `commandFor`. */
+export const wordsFor = (paths: BytePath[]) => paths.map((path) => ({ path }));
 
 export function interruptedNotices(place: Place, journal: Journal | undefined): Notice[] {
   if (!journal) return [];

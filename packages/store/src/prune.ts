@@ -64,7 +64,10 @@ export async function applyRetention(store: Store, settings = store.settings, is
   const removed = isDryRun ? chosen : chosen.filter(unlist);
   // No file goes until a power cut can no longer bring its snapshot back into the list.
   if (!isDryRun && removed.length > 0) fsyncSync(root.fd);
-  const sizeWithout = (some: typeof all) => totalSpace(all.filter((one) => !some.includes(one)));
+  function sizeWithout(some: typeof all): number {
+    const gone = new Set(some);
+    return totalSpace(all.filter((one) => !gone.has(one)));
+  }
   return {
     removed: removed.map(({ name, path }) => ({ name, path })),
     freed: removed.length > 0 ? totalSpace(all) - sizeWithout(removed) : 0,

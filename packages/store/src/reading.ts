@@ -1,7 +1,7 @@
-import { type BytePath, Folder, isWithin, MISSING, parentPath, unless } from "@paddock/sys";
+import { type BytePath, Folder, isFolder, isWithin, MISSING, parentPath, unless } from "@paddock/sys";
 import { inWalkOrder, type Tree, walk } from "@paddock/tree";
 import type { Snapshot } from "./catalog.ts";
-import { DamagedManifest, type Entry, Manifest } from "./manifest.ts";
+import { type Entry, Manifest, unlessDamaged } from "./manifest.ts";
 import { isOwnName } from "./names.ts";
 import type { Store } from "./store.ts";
 
@@ -10,22 +10,39 @@ const AGSEKIT_LIST = ".inodes";
 
 const wayTo = (path: BytePath): BytePath[] => (path ? [...wayTo(parentPath(path)), parentPath(path)] : []);
 
+/** A test of whether a path is one of `tops` or lies below one, which is quick however many they are. */
+export function atOrBelow(tops: Iterable<BytePath>): (path: BytePath) => boolean {
+  const set = new Set(tops);
+  const test = (path: BytePath): boolean => set.has(path) || (path !== "" && test(parentPath(path)));
+  return set.has("") ? () => true : (path) => set.size > 0 && test(path);
+}
+
+/** The same test, which the folders on the way to `tops` pass too. */
+export function onWayOrBelow(tops: BytePath[]): (path: BytePath) => boolean {
+  const [ways, isBelow] = [new Set(tops.flatMap(wayTo)), atOrBelow(tops)];
+  return (path) => isBelow(path) || ways.has(path);
+}
+
 function fromManifest(manifest: Manifest, paths: BytePath[]): Tree<Entry> {
   const entries: Tree<Entry> = new Map();
+  function add(path: BytePath, entry: Entry | undefined): void {
+    if (!entry || !isFolder((path ? entries.get(parentPath(path)) : entry) ?? { mode: 0 })) throw manifest.damaged();
+    entries.set(path, entry);
+  }
   for (const top of paths) {
     if (top && !manifest.get(top)) continue;
-    for (const folder of wayTo(top)) entries.set(folder, manifest.get(folder) as Entry);
+    for (const folder of wayTo(top)) add(folder, manifest.get(folder));
     for (const [path, entry] of manifest.entries(top)) {
       if (!isWithin(path, top)) break;
-      entries.set(path, entry);
+      add(path, entry);
     }
   }
   return entries;
 }
 
 function fromFolder(folder: Folder, paths: BytePath[], isAgsekit: boolean): Tree<Entry> {
-  const choose = (path: BytePath) =>
-    !(isAgsekit && path === AGSEKIT_LIST) && paths.some((top) => isWithin(path, top) || isWithin(top, path));
+  const isWanted = onWayOrBelow(paths);
+  const choose = (path: BytePath) => !(isAgsekit && path === AGSEKIT_LIST) && isWanted(path);
   const entries: Tree<Entry> = new Map();
   for (const [path, { mode, size, mtime }] of walk(folder, { choose }).tree) {
     entries.set(path, { mode, size, mtime, digest: "", born: 0, space: 0 });
@@ -38,14 +55,10 @@ function fromFolder(folder: Folder, paths: BytePath[], isAgsekit: boolean): Tree
  * A snapshot is a plain folder, so one without a sound manifest still gives all but the digests.
  */
 export function entriesOf(store: Store, snapshot: Snapshot, paths: BytePath[]) {
-  try {
-    if (snapshot.record) {
-      const entries = fromManifest(new Manifest(store, snapshot.name), paths.toSorted(inWalkOrder));
-      return { entries, hasDigests: true };
-    }
-  } catch (error) {
-    if (!(error instanceof DamagedManifest)) throw error;
-  }
+  const listed =
+    snapshot.record &&
+    unlessDamaged(() => fromManifest(new Manifest(store, snapshot.name), paths.toSorted(inWalkOrder)));
+  if (listed) return { entries: listed, hasDigests: true };
   const read = (folder: Folder) => fromFolder(folder, paths, !isOwnName(snapshot.name));
   const entries: Tree<Entry> = unless(MISSING, () => Folder.with(snapshot.path, read)) ?? new Map();
   return { entries, hasDigests: false };

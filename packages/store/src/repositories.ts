@@ -14,6 +14,21 @@ function hasObjects(root: Folder, git: BytePath): boolean {
   );
 }
 
+function packsOf(root: Folder, git: BytePath): Map<BytePath, number> {
+  const folder = `${git}/objects/pack`;
+  const names = (ifReadable(() => root.list(folder)) ?? []).filter((name) => name.endsWith(".pack"));
+  return new Map(names.map((name) => [name, ifReadable(() => root.stat(`${folder}/${name}`))?.size ?? 0]));
+}
+
+const sizeOf = (packs: Map<BytePath, number>): number => [...packs.values()].reduce((sum, size) => sum + size, 0);
+
+/** Whether a repository has lost all of its objects, or nearly all that was packed. Packing would leave a new pack. */
+export function hasLostObjects(before: Folder, after: Folder, git: BytePath): boolean {
+  if (!hasObjects(after, git)) return hasObjects(before, git);
+  const [had, has] = [packsOf(before, git), packsOf(after, git)];
+  return [...has.keys()].every((name) => had.has(name)) && sizeOf(has) * 10 < sizeOf(had);
+}
+
 const hasRefs = (root: Folder, git: BytePath): boolean =>
   root.stat(`${git}/packed-refs`) !== undefined ||
   [...walk(root, { from: `${git}/refs` }).tree.values()].some((stat) => !isFolder(stat)) ||
@@ -31,7 +46,7 @@ export function isIntact(source: Folder, snapshot: Folder, git: BytePath): boole
       ? begins(`${git}/HEAD`, /^(ref: *refs\/|[0-9a-f]{40})/) &&
         hasFolder(`${git}/refs`) &&
         hasFolder(`${git}/objects`) &&
-        (hasObjects(source, git) || !hasObjects(snapshot, git)) &&
+        !hasLostObjects(snapshot, source, git) &&
         (hasRefs(source, git) || !ifReadable(() => hasRefs(snapshot, git)))
       : begins(git, /^gitdir: /);
   return ifReadable(check) ?? false;

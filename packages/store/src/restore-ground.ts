@@ -1,9 +1,10 @@
 import { chmodSync, lstatSync } from "node:fs";
-import { childPath, DENIED, type Folder, isFolder, unless } from "@paddock/sys";
+import { childPath, DENIED, type Folder, isFolder, removeTree, unless } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
 import { ifReadable } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
 import { isTemporary } from "./prune.ts";
+import { claimStage, isStage } from "./restore-bulk.ts";
 import type { Step } from "./restore-plan.ts";
 import { openSource, type Place } from "./store.ts";
 
@@ -34,11 +35,15 @@ export function reopenFolders(place: Place, wanted: Tree<Entry>): Step[] {
   return steps;
 }
 
-/** A restore that is killed leaves the file that it was writing. */
+/** A restore that is killed leaves the file that it was writing, or the stage that it was filling. */
 export function removeUnfinished(target: Folder, wanted: Tree<Entry>): void {
   for (const [folder, entry] of wanted) {
-    const names = (isFolder(entry) && ifReadable(() => target.list(folder))) || [];
-    const paths = names.filter(isTemporary).map((name) => childPath(folder, name));
-    for (const path of paths) if (!wanted.has(path)) unless(["EISDIR", ...DENIED], () => target.unlink(path));
+    for (const name of (isFolder(entry) && ifReadable(() => target.list(folder))) || []) {
+      if (!name.startsWith(".paddock-") || wanted.has(childPath(folder, name))) continue;
+      const path = childPath(folder, name);
+      if (isTemporary(name)) unless(["EISDIR", "ENOENT", ...DENIED], () => target.unlink(path));
+      if (isStage(name))
+        ifReadable(() => target.openFolder(path).use((stage) => claimStage(stage) && removeTree(target, path)));
+    }
   }
 }

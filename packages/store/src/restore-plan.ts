@@ -2,8 +2,9 @@ import { type BytePath, type Folder, isFolder, isWithin, type Stat, toText, type
 import type { Tree } from "@paddock/tree";
 import { damageTo, ifReadable, sameAt } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
-import { isIntact, repositoryOf } from "./repositories.ts";
-import { attempt } from "./scan.ts";
+import { atOrBelow, onWayOrBelow } from "./reading.ts";
+import { hasLostObjects, isIntact, repositoryOf } from "./repositories.ts";
+import { attempt, type Scan } from "./scan.ts";
 import { type Loss, lossIn } from "./wipes.ts";
 
 /** "adjust" changes only a mode or a time. */
@@ -23,7 +24,9 @@ export interface Left {
 
 /** What a snapshot of the target would hold now. */
 export interface Present {
-  /** In walk order, each with whether it is surely as the latest snapshot has it. */
+  /** The scan behind it, where that was against the latest snapshot. */
+  scan: Scan | undefined;
+  /** What is asked for and the way to it, in walk order, each with whether it is surely as the latest snapshot has it. */
   paths: Tree<boolean>;
   /** In the latest snapshot. */
   digestOf(path: BytePath): string | undefined;
@@ -71,14 +74,15 @@ function differenceOf({ from, target, present }: Goal, path: BytePath, entry: En
 export function planRestore(goal: Goal): Plan {
   const { from, target, tops, wanted, present, halfRestored } = goal;
   const plan: Plan = { steps: [], left: [], spared: [], folders: [] };
-  const isAskedFor = (path: BytePath) => tops.some((top) => isWithin(path, top));
+  const isAskedFor = atOrBelow(tops);
+  const isNamed = onWayOrBelow(tops.filter((top) => repositoryOf(top) !== undefined));
   const intact = new Map<BytePath, boolean>();
 
   /** The intact repository that a path belongs to, unless it was named. */
   function guardOf(path: BytePath): BytePath | undefined {
     const git = repositoryOf(path);
     if (git === undefined || !target || !present) return undefined;
-    if (tops.some((top) => isWithin(top, git) && (isWithin(path, top) || isWithin(top, path)))) return undefined;
+    if (isNamed(path)) return undefined;
     if (!intact.has(git)) intact.set(git, !halfRestored.includes(git) && isIntact(target, from, git));
     return intact.get(git) ? git : undefined;
   }
@@ -99,9 +103,13 @@ export function planRestore(goal: Goal): Plan {
   const isAlias = (path: BytePath) => removed.size > 0 && !present?.paths.has(path) && removed.has(folded(path));
 
   let blocked: BytePath | undefined;
+  // Nothing is looked for below a folder that is not there.
+  let absent: BytePath | undefined;
   for (const [path, entry] of wanted) {
     if (blocked !== undefined && isWithin(path, blocked)) continue;
-    const live = isAlias(path) ? undefined : attempt(() => target?.stat(path));
+    const isAbsent = absent !== undefined && isWithin(path, absent);
+    const live = isAbsent || isAlias(path) ? undefined : attempt(() => target?.stat(path));
+    if (!live && !isAbsent) absent = path;
     const action = typeof live === "object" ? differenceOf(goal, path, entry, live) : live ? "replace" : "create";
     const isSaved = present?.paths.has(path) ?? false;
     if (action === "replace" && !isSaved) {
@@ -118,5 +126,12 @@ export function planRestore(goal: Goal): Plan {
 }
 
 /** What a plan that is not yet carried out takes from its target. */
-export const lossBy = ({ steps }: Plan, { target, wanted }: Goal): Loss =>
-  lossIn(steps.map(({ path }) => [path, ifReadable(() => target?.stat(path)), wanted.get(path)]));
+export const lossBy = ({ steps }: Plan, { from, target, wanted }: Goal): Loss =>
+  lossIn(
+    steps.map(({ action, path }) => [
+      path,
+      action === "create" ? undefined : ifReadable(() => target?.stat(path)),
+      wanted.get(path),
+    ]),
+    () => hasLostObjects(target as Folder, from, ".git"),
+  );

@@ -1,38 +1,28 @@
-import { type BytePath, type Folder, parentPath } from "@paddock/sys";
-import { scanAgainst } from "./add.ts";
+import type { BytePath, Folder } from "@paddock/sys";
 import { isRecorded, readCatalog, type Snapshot } from "./catalog.ts";
 import { exclusionsOf } from "./exclusions.ts";
-import { DamagedManifest, Manifest } from "./manifest.ts";
-import type { Present } from "./restore-plan.ts";
+import { Manifest, unlessDamaged } from "./manifest.ts";
+import { atOrBelow, onWayOrBelow } from "./reading.ts";
+import type { Goal, Present } from "./restore-plan.ts";
+import { scanAgainst } from "./scan.ts";
 import type { Store } from "./store.ts";
 
-function unlessDamaged<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof DamagedManifest) return undefined;
-    throw error;
-  }
-}
-
-function isAtOrBelow(paths: Iterable<BytePath>): (path: BytePath) => boolean {
-  const set = new Set(paths);
-  const test = (path: BytePath): boolean => set.has(path) || (path !== "" && test(parentPath(path)));
-  return (path) => set.size > 0 && test(path);
-}
-
-/** Looks at the source as a snapshot would, to restore `snapshot`, whose open folder is `from`. */
-export function readPresent(store: Store, source: Folder, snapshot: Snapshot, from: Folder): Present {
+/** Looks at the source as a snapshot would, to restore `snapshot`. */
+export function readPresent(store: Store, source: Folder, snapshot: Snapshot, { from, tops }: Goal): Present {
   const latest = readCatalog(store).findLast(isRecorded);
   const base = latest && unlessDamaged(() => ({ name: latest.name, manifest: new Manifest(store, latest.name) }));
-  const scan = unlessDamaged(() => scanAgainst(store, source, base)) ?? scanAgainst(store, source);
-  const touched = new Set(scan.touched);
+  const againstLatest = base && unlessDamaged(() => scanAgainst(store, source, base));
+  const { seen, touched, missed } = againstLatest ?? scanAgainst(store, source);
+  const [isTouched, isConcerned] = [new Set(touched), onWayOrBelow(tops)];
+  const paths = new Map<BytePath, boolean>();
+  for (const [index, path] of seen.paths.entries()) if (isConcerned(path)) paths.set(path, !isTouched.has(index));
   const oldRules = exclusionsOf(from, snapshot.record?.exclude ?? []);
-  const wasMissed = isAtOrBelow(snapshot.record?.missed ?? []);
+  const wasMissed = atOrBelow(snapshot.record?.missed ?? []);
   return {
-    paths: new Map(scan.seen.paths.map((path, index) => [path, !touched.has(index)])),
+    scan: againstLatest,
+    paths,
     digestOf: (path) => unlessDamaged(() => base?.manifest.get(path)?.digest),
-    isMissed: isAtOrBelow(scan.missed.map(({ path }) => path)),
+    isMissed: atOrBelow(missed.map(({ path }) => path)),
     wasLeftOut: (path, isFolder) => wasMissed(path) || oldRules.verdict(path, isFolder) !== "save",
   };
 }

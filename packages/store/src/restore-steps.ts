@@ -15,22 +15,18 @@ import {
   unless,
   withFd,
 } from "@paddock/sys";
-import { isUntouched, pour, type Tree, wholeBytes } from "@paddock/tree";
+import { isUntouched, pour, wholeBytes } from "@paddock/tree";
 import { damageTo, ifReadable, newHash, sameAt, versionAt } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
+import { type Ends as BulkEnds, restoreInBulk, SET_ID } from "./restore-bulk.ts";
 import type { Left, Plan, Step } from "./restore-plan.ts";
 import { CANNOT_WRITE } from "./store.ts";
 
-export interface Ends {
-  from: Folder;
-  target: Folder;
-  wanted: Tree<Entry>;
+export interface Ends extends BulkEnds {
   /** The snapshot of the present state. Only what it holds, byte for byte, is ever overwritten or removed. */
   saved: Folder | undefined;
   progress?: Progress | undefined;
 }
-
-const SET_ID = 0o6000;
 
 class Refusal extends Error {
   constructor(readonly reason: Left["reason"]) {
@@ -110,7 +106,7 @@ function carryOut(ends: Ends, { action, path }: Step, onBytes: (count: number) =
 }
 
 /** Carries out a plan. Each path changes whole or not at all, and one that fails does not stop the rest. */
-export function applyPlan(ends: Ends, plan: Plan): { done: Step[]; left: Left[] } {
+export async function applyPlan(ends: Ends, plan: Plan): Promise<{ done: Step[]; left: Left[] }> {
   const { target, wanted, progress } = ends;
   const [done, left] = [[] as Step[], [...plan.left]];
   const sizeOf = ({ action, path }: Step) => (action === "adjust" ? 0 : (wanted.get(path)?.size ?? 0));
@@ -131,18 +127,27 @@ export function applyPlan(ends: Ends, plan: Plan): { done: Step[]; left: Left[] 
   }
 
   const unlocked = new Map<BytePath, number>();
+  let lastUnlocked: BytePath | undefined;
   function unlock(folder: BytePath): void {
+    if (folder === lastUnlocked) return;
+    lastUnlocked = folder;
     const stat = target.stat(folder);
     if (!stat || !isFolder(stat) || stat.mode & 0o200) return;
     target.chmod(folder, stat.mode | 0o200);
     unlocked.set(folder, stat.mode);
   }
+  function take(step: Step): void {
+    if (step.action !== "adjust") unlock(parentPath(step.path));
+    if (carryOut(ends, step, onBytes)) done.push(step);
+  }
   try {
-    for (const step of plan.steps) {
-      tryAt(step.path, () => {
-        if (step.action !== "adjust") unlock(parentPath(step.path));
-        if (carryOut(ends, step, onBytes)) done.push(step);
-      });
+    // Removals make room, and free the names that a disk which ignores case would find taken.
+    const others = plan.steps.filter(({ action }) => action !== "remove");
+    for (const step of plan.steps) if (step.action === "remove") tryAt(step.path, () => take(step));
+    const inBulk = await restoreInBulk(ends, others, onBytes);
+    for (const step of others) {
+      if (inBulk.has(step)) done.push(step);
+      else tryAt(step.path, () => take(step));
     }
   } finally {
     for (const [folder, mode] of unlocked) {

@@ -1,12 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { Failure } from "@paddock/cli";
 import { type BytePath, Folder, isWithin, syncFileSystem, toText, unless } from "@paddock/sys";
-import { addSnapshot } from "./add.ts";
+import { type Adding, addSnapshot } from "./add.ts";
 import { isRecorded, justPruned, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
 import { clearJournal, type Journal, markAsUndo, readJournal, writeJournal } from "./journal.ts";
 import { type OtherChoice, otherChoice } from "./other-choice.ts";
 import { sweep } from "./prune.ts";
-import { entriesOf } from "./reading.ts";
+import { atOrBelow, entriesOf } from "./reading.ts";
 import { repositoryOf } from "./repositories.ts";
 import { removeUnfinished, reopenFolders } from "./restore-ground.ts";
 import { type Goal, type Left, lossBy, type Plan, planRestore, type Step } from "./restore-plan.ts";
@@ -41,12 +41,12 @@ export interface Restored {
 }
 
 /** Saves what a plan would destroy, and returns the snapshot that holds it. A full store offers its latest. */
-async function savePresent(store: Store, source: Folder, plan: Plan, { progress }: Watchers) {
+async function savePresent(store: Store, source: Folder, plan: Plan, how: Adding) {
   const recheck = plan.steps.filter(({ action }) => action !== "create").map(({ path }) => path);
   try {
     await sweep(store);
     store.configure({});
-    return { holder: (await addSnapshot(store, source, { progress, recheck })).name, wasFull: false };
+    return { holder: (await addSnapshot(store, source, { ...how, recheck })).name, wasFull: false };
   } catch (error) {
     if (!CANNOT_WRITE.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
     return { holder: readCatalog(store).findLast(isRecorded)?.name, wasFull: true };
@@ -73,7 +73,7 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
     const unfinished = into ? undefined : readJournal(store);
     const goal: Goal = { from, target, tops, wanted, present: undefined, halfRestored: unfinished?.repositories ?? [] };
     if (target && !dryRun && (into || unfinished)) removeUnfinished(target, wanted);
-    if (target && !into) goal.present = readPresent(store, target, snapshot, from);
+    if (target && !into) goal.present = readPresent(store, target, snapshot, goal);
     const plan = planRestore(goal);
     const { steps, left, spared } = plan;
     const { name, time } = snapshot;
@@ -86,7 +86,9 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
       const journal = { time: Date.now(), when, paths, snapshot: name, undo, repositories: goal.halfRestored };
       // Saving the present changes what `latest` means, so the choice is written down first.
       writeJournal(store, journal);
-      const { holder, wasFull = false } = target ? await savePresent(store, target, plan, options) : {};
+      const { holder, wasFull = false } = target
+        ? await savePresent(store, target, plan, { progress, scan: goal.present?.scan })
+        : {};
       saved = holder === undefined ? undefined : store.root.openFolder(holder);
       if (holder !== undefined) markAsUndo(store, holder, { restored: name, loss: lossBy(plan, goal) });
       Object.assign(restored, { wasFull, undo: undo ?? (wasFull ? undefined : holder) });
@@ -95,7 +97,7 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
     }
     if (!target) mkdirSync(path, { recursive: true });
     target ??= Folder.open(path);
-    const outcome = applyPlan({ from, target, wanted, saved, progress }, plan);
+    const outcome = await applyPlan({ from, target, wanted, saved, progress }, plan);
     if (steps.length > 0) syncFileSystem(target.fd);
     if (!into) settleJournal(store, unfinished, tops);
     return { ...restored, steps: [...reopened, ...outcome.done], left: outcome.left };
@@ -108,7 +110,7 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
 /** An earlier restore stays unfinished until one has covered its paths. */
 function settleJournal(store: Store, earlier: Journal | undefined, tops: BytePath[]): void {
   const owed = earlier ? (earlier.paths.length > 0 ? earlier.paths : [""]) : [];
-  if (earlier && !owed.every((path) => tops.some((top) => isWithin(path, top)))) writeJournal(store, earlier);
+  if (earlier && !owed.every(atOrBelow(tops))) writeJournal(store, earlier);
   else clearJournal(store);
 }
 

@@ -25,7 +25,7 @@ const year = fc
 function live(times, settings, isPinned = (_serial) => false, onRound = (_kept, _serial) => {}) {
   let kept = [];
   for (const [at, time] of times.entries()) {
-    kept.push({ time, serial: at + 1, held: [], overhead: 1, pinned: isPinned(at + 1) });
+    kept.push({ time, serial: at + 1, heldAfter: () => [], overhead: 1, pinned: isPinned(at + 1) });
     const dropped = chooseToDrop(kept, { maxSize: null, ...settings });
     kept = kept.filter((one) => !dropped.includes(one));
     onRound(kept, at + 1);
@@ -90,7 +90,15 @@ test("the sums of space are those of the copies, whichever snapshots have been d
           const fresh = new Map(writes.map(([name, space]) => [name, { born: serial, space }]));
           const freed = [...fresh.keys()].flatMap((name) => before.get(name) ?? []);
           const held = nextHeld(all, freed, [serial, [...fresh.values()].reduce((sum, { space }) => sum + space, 0)]);
-          all.push({ serial, time: serial, held, overhead: 1, files: new Map([...before, ...fresh]), pinned: false });
+          const heldAfter = (after) => held.filter(([born]) => born > after);
+          all.push({
+            serial,
+            time: serial,
+            heldAfter,
+            overhead: 1,
+            files: new Map([...before, ...fresh]),
+            pinned: false,
+          });
           if (drop !== null && all.length > 1) all.splice(drop % all.length, 1);
         }
         expect(totalSpace(all)).toBe(sizeOf(all));

@@ -2,7 +2,10 @@ import { Failure, t } from "@paddock/cli";
 import { type BytePath, childPath, type Folder, isFile, isFolder, isLink, type Stat } from "@paddock/sys";
 import { inWalkOrder, MAX_DEPTH, reasonFor, type Skipped } from "@paddock/tree";
 import { type Exclusions, exclusionsOf, RULES_FILE } from "./exclusions.ts";
-import type { Sighting } from "./sighting.ts";
+import type { Manifest } from "./manifest.ts";
+import { Sighting } from "./sighting.ts";
+import { loadSighting } from "./sighting-file.ts";
+import type { Store } from "./store.ts";
 import { survey } from "./survey.ts";
 
 /** Something in the source that is not in a snapshot, though no rule excludes it. */
@@ -28,7 +31,7 @@ export interface Scan {
  * the same rules the same of them are excluded, so only the ways to what is touched are walked.
  * `store` is the store's own folder, which may lie inside.
  */
-export function scanSource(root: Folder, last: Sighting, exclude: readonly string[], store: Stat): Scan {
+function scanSource(root: Folder, last: Sighting, exclude: readonly string[], store: Stat): Scan {
   const rules = exclusionsOf(root, exclude);
   const seen = last.successor(exclude);
   const scan: Scan = { seen, touched: [], gone: [], missed: [], unusedRules: rules.unused, isNews: false };
@@ -110,6 +113,12 @@ export function scanSource(root: Folder, last: Sighting, exclude: readonly strin
   if (!visit("", 0, sameRules)) throw new Failure(root.path, t`was removed while it was being read`);
   scan.isNews ||= !sameRules || scan.gone.length > 0;
   return scan;
+}
+
+/** Scans the source against a snapshot of it, or against nothing. */
+export function scanAgainst(store: Store, source: Folder, base?: { name: string; manifest: Manifest }): Scan {
+  const last = (base && loadSighting(store, base.name)) ?? Sighting.of(base?.manifest.entries() ?? []);
+  return scanSource(source, last, store.settings.exclude, store.root.stat("") as Stat);
 }
 
 /** The result of `action`, or why the entry that it is about could not be read. */

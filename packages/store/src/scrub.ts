@@ -2,11 +2,12 @@ import { type BytePath, isFolder, unless } from "@paddock/sys";
 import { writeState } from "@paddock/tree";
 import type { Base } from "./changes.ts";
 import { damageTo } from "./contents.ts";
-import { CANNOT_WRITE, type Store, tryReadState } from "./store.ts";
+import { isPath, isTime, listOf, type Shape, tryReadState } from "./state.ts";
+import { CANNOT_WRITE, type Store } from "./store.ts";
 import { FORMAT, HIDDEN } from "./store-file.ts";
 
-export const SCRUB_FILE = "scrub.json";
-export const SUSPECTS_FILE = "suspects.json";
+const SCRUB_FILE = "scrub.json";
+const SUSPECTS_FILE = "suspects.json";
 
 const MINUTE = 60_000;
 /** Each minute that passes earns the reading of this many bytes, or of this share of the snapshot if that is more. */
@@ -24,6 +25,9 @@ interface Scrub {
   credit: number;
 }
 
+const SCRUB: Shape<Scrub> = { time: isTime, next: isPath, credit: Number.isFinite };
+const SUSPECTS: Shape<{ rows: BytePath[] }> = { rows: listOf(isPath) };
+
 /** Has the next snapshot check these files of the one before, rather than link them unread. */
 export function suspect(store: Store, paths: BytePath[]): void {
   unless([...CANNOT_WRITE, "EACCES", "ENOENT"], () =>
@@ -40,7 +44,7 @@ export function clearSuspects(store: Store): void {
  * This checks the suspects, and as many more files of the base, in turn, as the time that has passed pays for.
  */
 export function findDamage(store: Store, { folder, manifest }: Base, bytes: number): Set<BytePath> {
-  const suspects = tryReadState<{ rows: BytePath[] }>(store.root, `${HIDDEN}/${SUSPECTS_FILE}`)?.rows ?? [];
+  const suspects = tryReadState(store.root, `${HIDDEN}/${SUSPECTS_FILE}`, SUSPECTS)?.rows ?? [];
   const damaged = new Set<BytePath>();
   // The empty path stands for the manifest, and reading all of it fails at a damaged page.
   if (suspects.includes("")) for (const _ of manifest.entries());
@@ -50,7 +54,7 @@ export function findDamage(store: Store, { folder, manifest }: Base, bytes: numb
   }
 
   const time = Date.now();
-  const last = tryReadState<Scrub>(store.root, `${HIDDEN}/${SCRUB_FILE}`);
+  const last = tryReadState(store.root, `${HIDDEN}/${SCRUB_FILE}`, SCRUB);
   const minutes = Math.min(Math.abs(time - (last?.time ?? 0)) / MINUTE, MOST_MINUTES);
   if (minutes < 1) return damaged;
   let credit = (last?.credit ?? 0) + minutes * Math.max(BYTES_A_MINUTE, bytes * SHARE_A_MINUTE);

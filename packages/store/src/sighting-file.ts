@@ -1,5 +1,6 @@
-import { readFile, replaceFile } from "@paddock/sys";
+import { readFile, replaceFile, unless } from "@paddock/sys";
 import { COLUMNS, Sighting } from "./sighting.ts";
+import { checksum } from "./state.ts";
 import type { Store } from "./store.ts";
 import { FORMAT, HIDDEN } from "./store-file.ts";
 
@@ -8,14 +9,6 @@ const FILE = `${HIDDEN}/last-scan`;
 const WORD = 8;
 
 const padded = (length: number): number => Math.ceil(length / WORD) * WORD;
-
-/** FNV-1a by words. It is against torn writes, and loading node:crypto would add a tenth to an idle round. */
-function checksum(bytes: Buffer): number {
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  let sum = 0x811c9dc5 | 0;
-  for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (words[at] as number), 0x01000193);
-  return sum;
-}
 
 /** Keeps a sighting for the next scan, as the state of the source that `snapshot` holds. */
 export function saveSighting(store: Store, snapshot: string, { time, exclude, paths, marks }: Sighting): void {
@@ -33,8 +26,8 @@ export function saveSighting(store: Store, snapshot: string, { time, exclude, pa
 
 /** Undefined unless what was kept is whole, and belongs to `snapshot`. */
 export function loadSighting(store: Store, snapshot: string): Sighting | undefined {
-  const file = readFile(store.root, FILE, 2 ** 31);
-  if (!file?.length || file.length % WORD > 0) return undefined;
+  const file = unless(["EFBIG"], () => readFile(store.root, FILE, 2 ** 31));
+  if (!file || file.length <= WORD || file.length % WORD > 0) return undefined;
   if (file.readInt32LE(file.length - WORD) !== checksum(file.subarray(0, -WORD))) return undefined;
   const headLength = file.indexOf("\n") + 1;
   const head = JSON.parse(file.toString("utf8", 0, headLength));

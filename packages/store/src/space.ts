@@ -1,3 +1,6 @@
+/** A serial, and the bytes of the copies made up to that serial and after that of the pair before. */
+export type Held = [number, number];
+
 /**
  * The space that a snapshot takes. A file is linked only from the snapshot before, so each copy lives in
  * an unbroken run of snapshots. Knowing where the runs begin gives every sum without looking at a file.
@@ -5,8 +8,8 @@
 export interface Holding {
   /** Greater than that of every earlier snapshot. */
   serial: number;
-  /** Pairs in rising order: a serial, and the bytes of the copies made after the pair before and up to that serial. */
-  held: [number, number][];
+  /** Its pairs from after a serial on, in rising order. */
+  heldAfter(serial: number): Held[];
   /** The bytes of its folders and manifest, which it shares with none. */
   overhead: number;
 }
@@ -18,7 +21,7 @@ export const spaceFor = ({ size, blocks }: { size: number; blocks: number }): nu
   Math.min(Math.ceil(size / BLOCK) * BLOCK, blocks * 512 < size ? blocks * 512 : Number.POSITIVE_INFINITY);
 
 const heldBetween = (holding: Holding | undefined, after: number, upTo: number): number =>
-  holding?.held.reduce((sum, [serial, bytes]) => (serial > after && serial <= upTo ? sum + bytes : sum), 0) ?? 0;
+  holding?.heldAfter(after).reduce((sum, [serial, bytes]) => (serial <= upTo ? sum + bytes : sum), 0) ?? 0;
 
 /** The bytes that deleting a snapshot would free, given its neighbours. */
 export function heldAlone(own: Holding, before: Holding | undefined, after: Holding | undefined): number {
@@ -30,22 +33,31 @@ export function heldAlone(own: Holding, before: Holding | undefined, after: Hold
 export const totalSpace = (holdings: readonly Holding[]): number =>
   holdings.reduce((sum, own, at) => sum + heldAlone(own, holdings[at - 1], undefined), 0);
 
-/** The next snapshot's `held`. `freed` are the copies that it lets go, each with the serial that made it. */
+/** The first of some serials in rising order that is not below `born`. */
+function firstFrom(serials: readonly number[], born: number): number | undefined {
+  let [low, high] = [0, serials.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((serials[middle] as number) < born) low = middle + 1;
+    else high = middle;
+  }
+  return serials[low];
+}
+
+/** The next snapshot's pairs. `freed` are the copies that it lets go, each with the serial that made it. */
 export function nextHeld(
   earlier: readonly Holding[],
   freed: Iterable<{ born: number; space: number }>,
-  fresh: [number, number],
-): Holding["held"] {
-  const last = (earlier.at(-1)?.held ?? []).map((pair): [number, number] => [...pair]);
-  for (const { born, space } of freed) {
-    const pair = last.find(([serial]) => serial >= born);
-    if (pair) pair[1] -= space;
-  }
+  fresh: Held,
+): Held[] {
   // Only the serials of snapshots that still exist are ever asked about, so the list stays as short as the store.
+  const serials = earlier.map(({ serial }) => serial);
   const folded = new Map<number, number>();
-  for (const [born, bytes] of last) {
-    const serial = earlier.find((holding) => holding.serial >= born)?.serial ?? born;
+  function add(born: number, bytes: number): void {
+    const serial = firstFrom(serials, born) ?? born;
     folded.set(serial, (folded.get(serial) ?? 0) + bytes);
   }
+  for (const [born, bytes] of earlier.at(-1)?.heldAfter(0) ?? []) add(born, bytes);
+  for (const { born, space } of freed) add(born, -space);
   return [...folded, fresh].filter(([, bytes]) => bytes > 0);
 }

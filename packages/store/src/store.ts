@@ -14,7 +14,8 @@ import {
   unless,
   withFd,
 } from "@paddock/sys";
-import { readState, writeState } from "@paddock/tree";
+import { writeState } from "@paddock/tree";
+import type { Snapshot } from "./catalog.ts";
 import { areSettings, DEFAULT_SETTINGS, type Settings } from "./settings.ts";
 import { FORMAT, HIDDEN, readStoreFile, STORE_FILE, type StoreFile, sourcesIn } from "./store-file.ts";
 
@@ -28,16 +29,6 @@ export const CANNOT_WRITE = ["ENOSPC", "EDQUOT", "EROFS"];
 export interface Place {
   source: string;
   store: string;
-}
-
-/** What reading a state file gives, or undefined where it is missing, damaged or of another format. */
-export function tryReadState<State>(folder: Folder, name: string): State | undefined {
-  try {
-    return readState<State>(folder, name, FORMAT);
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
 }
 
 /** Opens the source, unless it is gone. */
@@ -61,6 +52,8 @@ export class Store implements Place {
   readonly store: string;
   private file: StoreFile | undefined;
   settings: Settings = DEFAULT_SETTINGS;
+  /** What `readCatalog` last found. */
+  described = new Map<string, Snapshot>();
 
   private constructor(
     place: Place,

@@ -1,16 +1,20 @@
-import { type BytePath, isFolder } from "@paddock/sys";
+import type { BytePath } from "@paddock/sys";
 import type { Recorded } from "./catalog.ts";
 import type { Edits, Entry, Manifest } from "./manifest.ts";
 import { nextHeld } from "./space.ts";
-import { isWork, type Loss, lossIn } from "./wipes.ts";
-
-const asFile = (entry: Entry | undefined) => (entry && !isFolder(entry) ? entry : undefined);
+import { asFile, isWork, type Loss, lossIn } from "./wipes.ts";
 
 /**
  * The counts of a snapshot, from those of the last of `earlier` and the edits to its manifest.
- * Without a manifest, the edits are the whole snapshot.
+ * Without a manifest, the edits are the whole snapshot. `isEmptied` is as for `lossIn`.
  */
-export function tally(earlier: readonly Recorded[], manifest: Manifest | undefined, edits: Edits, serial: number) {
+export function tally(
+  earlier: readonly Recorded[],
+  manifest: Manifest | undefined,
+  edits: Edits,
+  serial: number,
+  isEmptied: () => boolean,
+) {
   const last = earlier.at(-1)?.record;
   const from = manifest && last;
   const counts = { files: from?.files ?? 0, work: from?.work ?? 0, added: 0, changed: 0, removed: 0 };
@@ -32,7 +36,9 @@ export function tally(earlier: readonly Recorded[], manifest: Manifest | undefin
   function* changes(): Generator<[BytePath, Entry | undefined, Entry | undefined]> {
     for (const [path, entry] of edits) yield [path, manifest?.get(path), entry];
   }
-  const loss: Loss = from ? lossIn(changes()) : { lost: Math.max((last?.work ?? 0) - counts.work, 0), isGrave: false };
+  const loss: Loss = from
+    ? lossIn(changes(), isEmptied)
+    : { lost: Math.max((last?.work ?? 0) - counts.work, 0), isGrave: false };
   loss.isGrave ||= counts.files === 0 && (last?.files ?? 0) > 0;
   const held = nextHeld(from ? earlier.map(({ record }) => record) : [], freed, [serial, fresh]);
   return { counts, held, loss };

@@ -1,4 +1,4 @@
-import { type BytePath, isFolder } from "@paddock/sys";
+import { type BytePath, isFolder, parentPath } from "@paddock/sys";
 import { isRegenerated } from "@paddock/tree";
 import type { Recorded, Snapshot } from "./catalog.ts";
 import { readUndo } from "./journal.ts";
@@ -28,17 +28,26 @@ export interface Loss {
 
 type State = { mode: number; size: number; mtime: number } | undefined;
 
+export const asFile = <S extends { mode: number }>(state: S | undefined): S | undefined =>
+  state && !isFolder(state) ? state : undefined;
+
 /** Tools empty and fill their own folders all day, and so does git when it packs. */
 export const isWork = (path: BytePath): boolean =>
-  !path.split("/").some((name, at, names) => at < names.length - 1 && (name === ".git" || isRegenerated(name)));
+  !parentPath(path)
+    .split("/")
+    .some((name) => name === ".git" || isRegenerated(name));
 
-/** How much work is deleted or emptied by changes, each a path with its state before and after. */
-export function lossIn(changes: Iterable<[BytePath, State, State]>): Loss {
+/**
+ * How much work is deleted or emptied by changes, each a path with its state before and after.
+ * Where some of git's objects went, `isEmptied` is asked whether that was more than packing.
+ */
+export function lossIn(changes: Iterable<[BytePath, State, State]>, isEmptied: () => boolean): Loss {
   const key = ({ size, mtime }: NonNullable<State>) => `${size} ${mtime}`;
   const [left, arrived] = [[] as string[], new Set<string>()];
   let [isGrave, isMadeAnew, hasLostObjects] = [false, false, false];
   for (const [path, before, after] of changes) {
-    const [was, now] = [before, after].map((state) => (state && !isFolder(state) ? state : undefined));
+    const was = asFile(before);
+    const now = asFile(after);
     if (now && !was && isWork(path)) arrived.add(key(now));
     // Git writes this file only when it makes a repository, and packing alone also deletes objects.
     if (was && path === ".git/description") isMadeAnew = now?.mtime !== was.mtime;
@@ -47,12 +56,12 @@ export function lossIn(changes: Iterable<[BytePath, State, State]>): Loss {
     isGrave ||= path === ".git/HEAD";
     hasLostObjects ||= path.startsWith(".git/objects/");
   }
-  isGrave ||= isMadeAnew && hasLostObjects;
+  isGrave ||= hasLostObjects && (isMadeAnew || isEmptied());
   // A file that is moved keeps its size and time.
   return { lost: left.filter((file) => !arrived.has(file)).length, isGrave };
 }
 
-const isMass = (lost: number, of: number): boolean =>
+export const isMass = (lost: number, of: number): boolean =>
   lost > 0 && (lost >= of || (lost >= 2 && lost * 2 >= of) || (lost >= 10 && lost * 3 >= of) || lost >= 1000);
 
 /**
@@ -68,7 +77,7 @@ export function findWipe(store: Store, earlier: readonly Recorded[], loss: Loss,
   const meant = readUndo(store, (earlier[first] as Recorded).name)?.loss;
   const byRestore = meant !== undefined && lost <= meant.lost && (meant.isGrave || !loss.isGrave);
   for (; first > 0 && !byRestore; first--) {
-    const [before, step] = earlier.slice(first - 1) as [Recorded, Recorded];
+    const [before, step] = earlier.slice(first - 1, first + 1) as [Recorded, Recorded];
     if (now - step.time > HOUR || step.record.work > before.record.work * 0.9 || readUndo(store, before.name)) break;
     lost += step.record.lost;
   }
@@ -85,6 +94,10 @@ const isOfScraps = (wipe: Wipe, last: Wipe): boolean =>
   wipe.of * 10 <= last.of && (wipe.of < 10 || wipe.time - last.time < 24 * HOUR);
 
 const isAftermath = (wipe: Wipe, last: Wipe): boolean => !last.byRestore && (wipe.byRestore || isOfScraps(wipe, last));
+
+/** Whether nothing that happened by `time` could make a wipe its aftermath. */
+export const standsAlone = (wipe: Wipe, time: number): boolean =>
+  !wipe.byRestore && wipe.of >= 10 && wipe.time - time >= 24 * HOUR;
 
 /** The last of some wipes. Deleting the scraps that one left, or that were made since, is no new one, nor is a restore. */
 export const lastWipe = (wipes: readonly Wipe[]): Wipe | undefined =>
