@@ -86,7 +86,8 @@ export function lifeContract(machine): void {
 
   machine.test("a new machine starts from a captured image, which stays while it is in use", async () => {
     await act("stop", machine.name);
-    if (machine.refuses.includes("images")) return expect(act("capture", machine.name, "built")).rejects.toThrow(/no images/);
+    if (machine.refuses.includes("images"))
+      return expect(act("capture", machine.name, "built")).rejects.toThrow(/no images/);
     const image = await act("capture", machine.name, "built");
     const copy = `${machine.name}-copy`;
     await act("create", { ...machine.spec, name: copy, image });

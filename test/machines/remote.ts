@@ -11,7 +11,9 @@ function installDrive(world): string {
   buildSync({
     entryPoints: {
       drive: join(checkout, "test/machines/drive.ts"),
-      ...Object.fromEntries(["keeper", "late-check"].map((name) => [name, join(checkout, "packages/vmctl", bundles[name])])),
+      ...Object.fromEntries(
+        ["keeper", "late-check"].map((name) => [name, join(checkout, "packages/vmctl", bundles[name])]),
+      ),
     },
     outdir: folder,
     outExtension: { ".js": ".cjs" },

@@ -103,7 +103,9 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
     const hook = "proj/.git/hooks/pre-commit";
     /** Leaves a process that plants at each line that the host sends it, or all the time. */
     const leave = (wait: string) =>
-      inGuest(`setsid sh -c 'while :; do ${wait}; echo theirs > ${hook}; echo >> proj/log; done' <&- >&- 2>&- & echo $! > pid`);
+      inGuest(
+        `setsid sh -c 'while :; do ${wait}; echo theirs > ${hook}; echo >> proj/log; done' <&- >&- 2>&- & echo $! > pid`,
+      );
     async function plantLate(): Promise<void> {
       await world.home.sh("rm -f proj/log; echo > proj/nudge; until [ -s proj/log ]; do sleep 0.05; done");
       expect(world.home.has(hook)).toBe(true);
@@ -118,7 +120,9 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
         expect(world.home.has(hook), words).toBe(false);
       }
       await vmctl("start");
-      await inGuest(`setsid sh -c 'read -r _ < proj/nudge; echo theirs > ${hook}; exec echo > proj/log' <&- >&- 2>&- &`);
+      await inGuest(
+        `setsid sh -c 'read -r _ < proj/nudge; echo theirs > ${hook}; exec echo > proj/log' <&- >&- 2>&- &`,
+      );
       await plantLate();
       expect((await vmctl("umount", "proj")).stderr).toContain("set aside");
       await vmctl("mount", "proj");

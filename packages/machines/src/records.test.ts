@@ -1,14 +1,21 @@
-import { stateOf } from "./records.ts";
-import { readDuties, writeDuties } from "./keeper/duties.ts";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { allRecords, machinePath, readRecord, recordOf, withMachineLock, writeRecord } from "./records.ts";
+import { readDuties, writeDuties } from "./keeper/duties.ts";
+import { allRecords, machinePath, readRecord, recordOf, stateOf, withMachineLock, writeRecord } from "./records.ts";
 import { withShare } from "./share-list.ts";
 
-const record = { name: "dev", driver: "qemu", isFinished: true, resources: {}, shares: [], saves: [], details: { key: "" } };
+const record = {
+  name: "dev",
+  driver: "qemu",
+  isFinished: true,
+  resources: {},
+  shares: [],
+  saves: [],
+  details: { key: "" },
+};
 let folder: string;
 
 beforeEach(() => {

@@ -43,7 +43,8 @@ export const isNet = (net: Spec["net"]): boolean => net === "open" || areTexts(n
 export const readDuties = (name: string): Duties | undefined =>
   readStored<{ duties: Duties }>(
     machinePath(name, "keeper.json"),
-    ({ duties }) => duties.constructor === Object && isNet(duties.net ?? "open") && (duties.shares ?? []).every(isShare),
+    ({ duties }) =>
+      duties.constructor === Object && isNet(duties.net ?? "open") && (duties.shares ?? []).every(isShare),
     t`run \`vmctl stop ${name}\``,
   )?.duties;
 
