@@ -1,0 +1,4 @@
+import { inOneContainer } from "../examples/machines.ts";
+import { SLOW } from "../examples/slow.ts";
+
+inOneContainer(SLOW);
