@@ -1,7 +1,8 @@
 import { PassThrough } from "node:stream";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { DevTools, parseCommand } from "./devtools.ts";
+import { DevTools } from "./devtools.ts";
+import { parseCommand } from "./parse.ts";
 
 test("any text gives a command or none", () => {
   const fields = fc.record(
@@ -10,7 +11,7 @@ test("any text gives a command or none", () => {
   );
   fc.assert(
     fc.property(fc.oneof(fc.string(), fc.json(), fields.map(JSON.stringify)), (text) => {
-      const command = parseCommand(text);
+      const command = parseCommand(Buffer.from(text));
       return !command || (Number.isInteger(command.id) && typeof command.method === "string");
     }),
     { numRuns: 1000 },

@@ -1,22 +1,8 @@
 import type { Readable, Writable } from "node:stream";
 import { log } from "../programs.ts";
+import { type Message, parseMessage } from "./parse.ts";
 
-// biome-ignore lint/suspicious/noExplicitAny: the protocol's parameters differ for each method
-export type Message = { id?: number; method?: string; sessionId?: string; params?: any; result?: any; error?: object };
-
-export const LARGEST_MESSAGE = 128 * 2 ** 20;
-
-/** Undefined for anything but a command. */
-export function parseCommand(text: string): Message | undefined {
-  try {
-    const { id, method, params, sessionId } = JSON.parse(text);
-    const isCommand =
-      Number.isInteger(id) && typeof method === "string" && ["string", "undefined"].includes(typeof sessionId);
-    return isCommand ? { id, method, params, sessionId } : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const LARGEST_MESSAGE = 128 * 2 ** 20;
 
 export interface Client {
   /** Resolves once Chromium has taken it. */
@@ -92,7 +78,7 @@ export class DevTools {
     let size = 0;
     for await (let chunk of from as AsyncIterable<Buffer>) {
       for (let end = chunk.indexOf(0); end >= 0; end = chunk.indexOf(0)) {
-        this.route(JSON.parse(Buffer.concat([...parts, chunk.subarray(0, end)]).toString()));
+        this.route(parseMessage(Buffer.concat([...parts, chunk.subarray(0, end)])));
         [parts, size, chunk] = [[], 0, chunk.subarray(end + 1)];
       }
       parts.push(chunk);

@@ -1,13 +1,14 @@
 import { createServer, type IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
-import type { Duplex } from "node:stream";
 import { t } from "@paddock/cli";
 import { type WebSocket, WebSocketServer } from "ws";
 import { log } from "../programs.ts";
 import { rateLimit } from "../rate.ts";
 import type { Session } from "../session.ts";
-import { type DevTools, LARGEST_MESSAGE, parseCommand } from "./devtools.ts";
+import { Backlog } from "./backlog.ts";
+import type { DevTools } from "./devtools.ts";
 import { launch } from "./launch.ts";
+import { parseCommand } from "./parse.ts";
 import { openWayOut } from "./way-out.ts";
 
 const MOST_CLIENTS = 8;
@@ -18,7 +19,8 @@ const [MALFORMED, FAILED] = [1007, 1011];
 
 /** Returns what serves a connection to the DevTools address `url`. Chromium starts with the first client. */
 export function devToolsServer(session: Session, command: readonly string[], url: URL): (socket: Socket) => void {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_COMMAND });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_COMMAND, autoPong: false });
+  const backlog = new Backlog();
   const spend = rateLimit(MOST_STARTS_A_MINUTE);
   let wayOut: Promise<string> | undefined;
   let running: DevTools | undefined;
@@ -37,22 +39,22 @@ export function devToolsServer(session: Session, command: readonly string[], url
     return running;
   }
 
-  async function serve(socket: WebSocket): Promise<void> {
+  async function serve(socket: WebSocket, connection: Socket): Promise<void> {
     socket.on("error", () => {}).pause();
-    const client = await (await browser()).join((message) => {
-      // A client that has stopped reading must not fill the host's memory.
-      if (socket.bufferedAmount > LARGEST_MESSAGE) socket.terminate();
-      else socket.send(JSON.stringify(message));
-    });
+    const { send, onTaken } = backlog.track(socket, connection);
+    const client = await (await browser()).join((message) => send(JSON.stringify(message)));
     socket.resume();
     if (!client) return;
     if (socket.readyState !== socket.OPEN) return client.leave();
     socket.on("close", client.leave).on("message", (data) => {
-      const parsed = parseCommand(data.toString());
+      const parsed = parseCommand(data as Buffer);
       if (!parsed) return socket.close(MALFORMED, "that is no DevTools command");
       socket.pause();
       client.send(parsed).then(
-        () => socket.resume(),
+        () => {
+          onTaken();
+          socket.resume();
+        },
         () => socket.terminate(),
       );
     });
@@ -65,11 +67,11 @@ export function devToolsServer(session: Session, command: readonly string[], url
     response.writeHead(isKnown ? 200 : 404, { connection: "close" });
     response.end(isKnown ? JSON.stringify({ webSocketDebuggerUrl: url.href }) : t`the address is in PADDOCK_BROWSER`);
   });
-  http.on("upgrade", (request, socket: Duplex, head) => {
+  http.on("upgrade", (request, socket: Socket, head) => {
     if (!asksFor(request, "") || request.headers.origin || sockets.clients.size >= MOST_CLIENTS)
       return socket.destroy();
     sockets.handleUpgrade(request, socket, head, (opened) =>
-      serve(opened).catch((error) => {
+      serve(opened, socket).catch((error) => {
         log(`browser: ${error.message}`);
         opened.terminate();
       }),

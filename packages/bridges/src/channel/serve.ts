@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { finished } from "node:stream/promises";
 import { Failure, t, toFailure } from "@paddock/cli";
 import type { AskOptions } from "../approval/asker.ts";
 import type { Bridge } from "../names.ts";
@@ -9,6 +10,8 @@ import { LARGEST_BODY, parseRequest, Reader, type Reply, send, type Verb } from 
 export interface Call extends AskOptions {
   subject: string;
   body: Buffer;
+  /** Counts bytes as held until the reply has gone out. It fails where too many are. */
+  hold(bytes: number): void;
 }
 
 /** Resolves to the reply's body. A Failure goes back to the client. */
@@ -35,7 +38,7 @@ const LOADERS: Partial<Record<Bridge, (session: Session) => Promise<Handlers>>> 
 /** For a client to send its request, and again to take the reply. */
 const PATIENCE_MS = 30_000;
 const MOST_CLIENTS = 32;
-/** Of all the requests' bodies at once. */
+/** Of the bodies of all requests and replies at once. */
 const MOST_BYTES = 3 * LARGEST_BODY;
 
 export async function serveChannel(session: Session, address: Address): Promise<void> {
@@ -51,42 +54,45 @@ export async function serveChannel(session: Session, address: Address): Promise<
     return handler;
   }
 
-  async function answer(socket: Socket, deadline: NodeJS.Timeout): Promise<Buffer | undefined> {
+  async function answer(socket: Socket, deadline: NodeJS.Timeout, hold: Call["hold"]): Promise<Buffer | undefined> {
     const reader = new Reader(socket);
     const request = parseRequest((await reader.line()) ?? "");
     if (!request) throw new Failure("", t`the request is malformed or too long`);
     const { verb, subject, size } = request;
     if (size > LARGEST_BODY) throw new Failure("", t`that is more than ${LARGEST_BODY / 2 ** 20} MiB`);
     const handler = await handlerFor(verb);
-    if (bytesHeld + size > MOST_BYTES) throw new Failure("", t`too many requests are under way`);
-    bytesHeld += size;
-    try {
-      const body = await reader.bytes(size);
-      if (!body) return undefined;
-      clearTimeout(deadline);
-      const gone = new AbortController();
-      socket.on("close", () => gone.abort()).resume();
-      return await handler({ subject, body, signal: gone.signal, onWaiting: (note) => send(socket, { note }) });
-    } finally {
-      bytesHeld -= size;
-    }
+    hold(size);
+    const body = await reader.bytes(size);
+    if (!body) return undefined;
+    clearTimeout(deadline);
+    const gone = new AbortController();
+    socket.on("close", () => gone.abort()).resume();
+    return handler({ subject, body, hold, signal: gone.signal, onWaiting: (note) => send(socket, { note }) });
   }
 
   async function serve(socket: Socket): Promise<void> {
+    let own = 0;
+    function hold(bytes: number): void {
+      if (bytesHeld + bytes > MOST_BYTES) throw new Failure("", t`too many requests are under way`);
+      bytesHeld += bytes;
+      own += bytes;
+    }
     const startClock = () => {
       const timer = setTimeout(() => socket.destroy(), PATIENCE_MS).unref();
       socket.on("close", () => clearTimeout(timer));
       return timer;
     };
-    const [reply, body] = await answer(socket, startClock()).then(
+    const [reply, body] = await answer(socket, startClock(), hold).then(
       (result): [Reply, Buffer?] => [{ size: result?.length ?? 0 }, result],
       (error): [Reply] => [{ error: toFailure(error).message }],
     );
-    if (socket.destroyed) return;
-    startClock();
-    send(socket, reply, body);
-    // To close with input unread would reset the connection, and lose the reply.
-    socket.end().resume();
+    if (!socket.destroyed) {
+      startClock();
+      send(socket, reply, body);
+      // To close with input unread would reset the connection, and lose the reply.
+      await finished(socket.end().resume(), { readable: false }).catch(() => {});
+    }
+    bytesHeld -= own;
   }
 
   await session.listen(address, serve, MOST_CLIENTS);

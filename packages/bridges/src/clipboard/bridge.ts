@@ -52,6 +52,7 @@ export function clipboardBridge(session: Session): Record<"types" | "paste" | "c
         return [found, found ? await outputOf(options, host.read(found), LARGEST_BODY) : undefined] as const;
       });
       if (!type || !contents) throw new Failure("", t`the clipboard holds nothing of that type`);
+      call.hold(contents.length);
       const title = t`Let the sandbox read your clipboard (${formatSize(contents.length)} of ${type})?`;
       if (ask_to_read) await session.insist({ title, scope: { key: "paste", what: t`all reading` } }, call);
       return contents;
