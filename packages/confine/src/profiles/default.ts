@@ -64,7 +64,7 @@ function settingsFor(agent: Agent, name: string, file: Buffer, host: Host, left:
       text,
     );
   const wanted = Object.fromEntries(Object.entries(settings).filter(([key]) => isWanted(key)));
-  return printSettings(name, withoutKeys(wanted, moved, left));
+  return printSettings(name, withoutKeys(wanted, moved, left, agent.harmlessSettings));
 }
 
 /** Makes an agent's default profile from the user's own settings, unless another run has just done so. */

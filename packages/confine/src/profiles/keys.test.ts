@@ -17,8 +17,11 @@ test.for([
   { permissions: { allow: ["Bash(deploy --token hunter2)", "Bash(curl -u me:hunter2 localhost)"] } },
   { env: { OTEL_EXPORTER_OTLP_HEADERS: "x-team=hunter2", SHOP: "test_hunter2hunter2hunter2" } },
   { hooks: [{ command: "curl https://hooks.slack.com/services/T000/B000/hunter2" }] },
+  { env: { STAGING: "hunter2" } },
+  { base_url: "https://example.invalid/?t=hunter2" },
+  { password: 12345678, blob: Buffer.from("hunter2") },
 ])("a key is left out of %j", (settings) => {
-  expect(JSON.stringify(cleaned(settings))).not.toContain("hunter2");
+  expect(JSON.stringify(cleaned(settings))).not.toMatch(/hunter2|12345678|Buffer/);
 });
 
 test("what only names a key, or protects one, stays", () => {
@@ -29,6 +32,10 @@ test("what only names a key, or protects one, stays", () => {
     permissions: { deny: ["Bash(gh auth token:*)"], allow: ["Bash(npm test:*)"] },
     model: "claude-3-5-sonnet-20241022",
     max_tokens: 5,
+    approval_policy: "on-request",
+    model_providers: { a: { name: "A", base_url: "http://localhost:4000/v1", wire_api: "responses" } },
+    env: { CLAUDE_CODE_USE_BEDROCK: "1", AWS_REGION: "eu-west-1", ANTHROPIC_SMALL_FAST_MODEL: "small" },
+    statusLine: { type: "command", command: "~/.claude/statusline.sh" },
   };
   expect(cleaned(settings)).toEqual(settings);
 });
@@ -40,6 +47,18 @@ test("a token is left out wherever it is", () => {
     fc.property(steps, (keys) => {
       const value = keys.reduce((inner, key) => (key === "[]" ? [inner] : { [key]: inner }), token);
       expect(JSON.stringify(cleaned(Array.isArray(value) ? { value } : value))).not.toContain(token);
+    }),
+  );
+});
+
+test("any word under a name that is not known is left out, and named", () => {
+  const word = fc.stringMatching(/^x[a-z]{3,12}x$/);
+  fc.assert(
+    fc.property(fc.array(word, { minLength: 1, maxLength: 4 }), word, (keys, value) => {
+      const left = [];
+      const settings = keys.reduceRight((inner, key) => ({ [key]: inner }), `${value}!`);
+      expect(JSON.stringify(withoutKeys(settings, String, left))).not.toContain("!");
+      expect(left).toEqual([keys.join(".")]);
     }),
   );
 });
