@@ -67,7 +67,10 @@ try {
       job: `proxy: ${job}`,
       cwd: scratch,
       ours: { name: "confine", script: through(ours) },
-      peers: [{ name: "srt", script: through(srt), target: 1 }],
+      peers: [
+        { name: "srt", script: through(srt), target: 2 },
+        { name: "no proxy", script: `curl -fsS --fail-early --noproxy '*' ${args}` },
+      ],
       runs: 5,
     });
   }

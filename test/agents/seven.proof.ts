@@ -9,7 +9,7 @@ describe.each(["claude", "codex", "opencode", "gemini", "qwen", "cline", "pi"])(
       makesAnEdit(name, { world, project }));
   });
   anyTier("follows a preset", ({ world, project }) => followsPreset(name, { world, project }));
-  if (!["gemini", "cline"].includes(name)) {
+  if (name !== "cline") {
     anyTier("runs only what the guard lets through", ({ world, project }) => obeysGuard(name, { world, project }));
   }
 });

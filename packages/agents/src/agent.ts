@@ -42,7 +42,7 @@ export type Install =
   /** For `sh`. `folder` is where it puts the program, in the home. */
   | { from: "script"; url: string; folder: string };
 
-export const GUARD_STYLES = ["claude", "codex", "qwen", "opencode", "pi"] as const;
+export const GUARD_STYLES = ["claude", "codex", "qwen", "opencode", "pi", "gemini"] as const;
 export type GuardStyle = (typeof GUARD_STYLES)[number];
 
 export type FileKind = "settings" | "prompt" | "permissions" | "hooks" | "mcp";

@@ -1,11 +1,15 @@
 // Agents' settings files. Only a lazily loaded chunk should import this, since its parsers are large.
 import { Failure, t } from "@paddock/cli";
+import { dataOf, lineAt, parseWithinLimits } from "@paddock/config";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import stripJsonComments from "strip-json-comments";
-import { parse as parseYaml, stringify as toYaml } from "yaml";
+import { stringify as toYaml } from "yaml";
 import type { Json } from "./agent.ts";
 import { formatOf } from "./format-of.ts";
-import { isObject } from "./json.ts";
+import { DEEPEST_SETTING, isObject, isTooDeep } from "./json.ts";
+
+/** Its parser takes a hundred times the room of the text. */
+const LARGEST_YAML = 2 ** 19;
 
 const FORMATS = {
   json: {
@@ -20,24 +24,34 @@ const FORMATS = {
   },
   yaml: {
     // The agents that use YAML are Python's and Rust's, where `<<` merges and `off` is false.
-    parse: (text: string) => parseYaml(text, { version: "1.1", logLevel: "error", prettyErrors: true }) ?? {},
+    parse: (text: string) => dataOf(parseWithinLimits(text, { version: "1.1" })) ?? {},
     print: (settings: Json) => toYaml(settings, { version: "1.1" }),
   },
 };
 
 const syntaxOf = (name: string) => FORMATS[formatOf(name) as keyof typeof FORMATS] ?? FORMATS.json;
 
-/** What a file of this name holds. A failure names the line, where the parser does, and quotes no value. */
-export function parseSettings(name: string, contents: Buffer | string): unknown {
+function parse(name: string, text: string): unknown {
   try {
-    return syntaxOf(name).parse(new TextDecoder().decode(Buffer.from(contents)));
+    return syntaxOf(name).parse(text);
   } catch (error) {
-    const { line, linePos, message } = error as { line?: number; linePos?: { line: number }[]; message: string };
-    const offset = /position (\d+)/.exec(message)?.[1];
-    const at =
-      line ?? linePos?.[0]?.line ?? (offset && contents.toString().slice(0, Number(offset)).split("\n").length);
+    const {
+      line,
+      message,
+      offset = /position (\d+)/.exec(message)?.[1],
+    } = error as Error & { line?: number; offset?: number };
+    const at = line ?? (offset !== undefined && lineAt(text, Number(offset)));
     throw new Failure(at ? `${name}:${at}` : name, t`is not valid ${formatOf(name).toUpperCase()}`);
   }
+}
+
+/** What a file of this name holds. A failure names the line, where the parser does, and quotes no value. */
+export function parseSettings(name: string, contents: Buffer | string): unknown {
+  if (formatOf(name) === "yaml" && contents.length > LARGEST_YAML)
+    throw new Failure(name, t`is larger than ${LARGEST_YAML / 1024} KiB`);
+  const settings = parse(name, new TextDecoder().decode(Buffer.from(contents)));
+  if (isTooDeep(settings)) throw new Failure(name, t`is nested more than ${DEEPEST_SETTING} deep`);
+  return settings;
 }
 
 /** The same, but undefined for anything other than well-formed keys with values. */

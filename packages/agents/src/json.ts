@@ -2,11 +2,19 @@ import type { Json } from "./agent.ts";
 
 export const isObject = (value: unknown): value is Json => Object.prototype.toString.call(value) === "[object Object]";
 
+export const DEEPEST_SETTING = 100;
+
+/** Whatever looks into settings calls itself for each level, and a sandbox may have written them. */
+export const isTooDeep = (value: unknown, room = DEEPEST_SETTING): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (room === 0 || Object.values(value).some((inner) => isTooDeep(inner, room - 1)));
+
 /** The JSON object in a file, or undefined where it holds anything else. */
 export function parseObject(file: Buffer): Json | undefined {
   try {
     const value = JSON.parse(new TextDecoder().decode(file));
-    return isObject(value) ? value : undefined;
+    return isObject(value) && !isTooDeep(value) ? value : undefined;
   } catch {
     return undefined;
   }

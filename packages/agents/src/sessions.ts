@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, unlinkSync, writeSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, unlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Ending } from "@paddock/cli";
 import { Folder, readFile, tryLock, uniqueName, unless, waitForLock, withFd } from "@paddock/sys";
@@ -56,7 +56,13 @@ export function beginSession(state: string, launch: Launch): (ending: Ending, re
   const own = join(folder, `${id}.json`);
   const fd = openSync(own, "wx", 0o600);
   waitForLock(fd, "exclusive");
-  writeSync(fd, lineOf(session));
+  try {
+    appendFileSync(fd, lineOf(session));
+  } catch (error) {
+    unlinkSync(own);
+    closeSync(fd);
+    throw error;
+  }
   return (ending, refused) => {
     const seconds = Math.max(0, Date.now() - started.getTime()) / 1000;
     appendFileSync(join(folder, LOG), lineOf({ ...session, seconds, ending, refused }), { mode: 0o600 });
@@ -65,12 +71,24 @@ export function beginSession(state: string, launch: Launch): (ending: Ending, re
   };
 }
 
+const isText = (value: unknown): boolean => typeof value === "string";
+
+/** Throws for some of what is none. */
+const isSession = ({ id, command, profile, project, fork, start, seconds, ending, refused }: Session): boolean =>
+  [id, project, profile ?? "", fork ?? "", start].every(isText) &&
+  [command, refused].every((words) => words.every(isText)) &&
+  /^\d{4}-/.test(start) &&
+  !Number.isNaN(Date.parse(start)) &&
+  (seconds === null || Number.isFinite(seconds)) &&
+  (ending === "lost" ||
+    Number.isInteger(typeof ending === "object" && ("code" in ending ? ending.code : ending.signal)));
+
 function sessionsIn(bytes: Buffer | undefined): Session[] {
   return (bytes?.toString().split("\n") ?? []).flatMap((line) => {
     try {
       // A full disk can leave the start of a line, and the next one is then joined to it.
       const { format, ...session } = JSON.parse(line.slice(line.lastIndexOf(LINE_START)));
-      return format === FORMAT ? [session] : [];
+      return format === FORMAT && isSession(session) ? [session] : [];
     } catch {
       return [];
     }

@@ -51,7 +51,7 @@ test.each([
   ["machines:\n  m: {cpu: 0}\n", "c.yaml:2: machines.m.cpu: must be a whole number from 1 to 64"],
   ["notes:\n  - a\n  - [b]\n", "c.yaml:3: notes[1]: must be a single value"],
   ["proxy:\n  ulr: x\n", "c.yaml:2: proxy.ulr: is not a known key / did you mean url?"],
-  ["quiet: true\nquiet: false\n", "c.yaml:2: Map keys must be unique"],
+  ["quiet: true\nquiet: false\n", "c.yaml:2: a key is given twice"],
   ...["\nhosts: *.a.example\n", "\nhosts: *.a.example, b\n", "hosts:\n  - *\n", "\nhosts: [a, *.b]\n"].map((text) => [
     text,
     'c.yaml:2: a value that begins with * needs quotes, as in "*.example.com"',

@@ -2,8 +2,9 @@ import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs
 import { Failure, nearPath, t } from "@paddock/cli";
 import { unless } from "@paddock/sys";
 import type * as v from "valibot";
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, visit } from "yaml";
 import { checkData, type KeyPath, nameOfKey } from "./check.ts";
+import { dataOf, parseWithinLimits, YamlMistake } from "./yaml.ts";
 
 export const LARGEST_CONFIG = 256 * 1024;
 
@@ -48,9 +49,26 @@ function pastingHint(text: string): string | undefined {
 }
 
 /** To YAML, a wildcard at the start of a value is an alias. */
-const BARE_STAR = /(^\s*- |: |\[|\[.*,)\s*\*([.:,\]\s]|$)/;
+const BARE_STAR = /(^\s*- |: |[[,])\s*\*([.:,\]\s]|$)/;
 
 const tooLarge = (path: string) => new Failure(nearPath(path), t`is larger than ${LARGEST_CONFIG / 1024} KiB`);
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
+
+function documentIn(text: string, at: (offset: number) => string): Document {
+  try {
+    const document = parseWithinLimits(text, { merge: true });
+    const [warning] = document.warnings;
+    if (warning) throw new YamlMistake(warning.pos[0], warning.message);
+    return document;
+  } catch (error) {
+    if (!(error instanceof YamlMistake)) throw error;
+    const { offset, message } = error;
+    if (BARE_STAR.test(text.split("\n")[lineAt(text, offset) - 1] ?? ""))
+      throw new Failure(at(offset), t`a value that begins with * needs quotes, as in "*.example.com"`);
+    throw new Failure(at(offset), message.split("\n")[0] as string, pastingHint(text));
+  }
+}
 
 /** Checks YAML, or JSON, against a schema. `path` is for messages only. */
 export function parseYaml<Schema extends v.GenericSchema>(
@@ -59,25 +77,9 @@ export function parseYaml<Schema extends v.GenericSchema>(
   schema: Schema,
 ): Checked<v.InferOutput<Schema>> {
   if (source.length > LARGEST_CONFIG) throw tooLarge(path);
-  const lineCounter = new LineCounter();
   const text = decode(Buffer.from(source), nearPath(path));
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "silent" });
-  const at = (offset: number) => `${nearPath(path)}:${Math.max(1, lineCounter.linePos(offset).line)}`;
-  const [error] = [...document.errors, ...document.warnings];
-  const checkStars = (offset: number) => {
-    const { line } = lineCounter.linePos(offset);
-    if (BARE_STAR.test(text.split("\n")[line - 1] ?? ""))
-      throw new Failure(at(offset), t`a value that begins with * needs quotes, as in "*.example.com"`);
-  };
-  if (error) {
-    checkStars(error.pos[0]);
-    throw new Failure(at(error.pos[0]), error.message.split("\n")[0] as string, pastingHint(text));
-  }
-  visit(document, {
-    Alias(_, { source, range }) {
-      if (/^[.:]/.test(source)) checkStars(range?.[0] ?? 0);
-    },
-  });
+  const at = (offset: number) => `${nearPath(path)}:${lineAt(text, offset)}`;
+  const document = documentIn(text, at);
 
   const mistake = (keys: KeyPath, problem: string, nextStep?: string) =>
     new Failure([at(offsetOf(document, keys)), nameOfKey(keys)].filter(Boolean).join(": "), problem, nextStep);
@@ -92,7 +94,7 @@ export function parseYaml<Schema extends v.GenericSchema>(
           node.value = node.source;
       },
     });
-    data = copy.toJS();
+    data = dataOf(copy);
   } catch (cause) {
     throw new Failure(nearPath(path), (cause as Error).message);
   }

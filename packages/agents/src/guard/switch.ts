@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import { Failure, shellWord, t } from "@paddock/cli";
 import type { Agent, GuardStyle, Switch } from "../agent.ts";
+import { HOOK_VARIABLE, hasExtension, type Stored, settingAgainst } from "./gemini.ts";
 import { askingScript, hookScript, opencodePlugin, piExtension } from "./scripts.ts";
 
 /** Its paths are as the agent sees them. */
@@ -15,6 +16,8 @@ export interface GuardOptions {
   command: readonly string[];
   /** The variables that the agent gets. */
   env?: NodeJS.ProcessEnv | undefined;
+  /** Where the agent runs in a profile that the caller can read. */
+  stored?: Stored | undefined;
 }
 
 const HOOK_SECONDS = 600;
@@ -78,18 +81,22 @@ const STYLES: Record<GuardStyle, Style> = {
     }),
     defeatedBy: [],
   },
+  gemini: { wire: (hook) => ({ env: { [HOOK_VARIABLE]: hook } }), defeatedBy: ["-e", "--extensions", HOOK_VARIABLE] },
 };
 
 /** Has an agent ask the guard before each shell command of one run. Undefined for an agent that takes no such hook. */
 export function guardSwitch(
   agent: Agent,
-  { guard, node, folder, command, env = {} }: GuardOptions,
+  { guard, node, folder, command, env = {}, stored }: GuardOptions,
 ): Switch | undefined {
-  if (!agent.guard) return undefined;
+  const isStored = agent.guard === "gemini";
+  if (!agent.guard || (isStored && !hasExtension(agent, stored))) return undefined;
   const { wire, defeatedBy } = STYLES[agent.guard];
   const variables = Object.keys(env).filter((name) => !/^(0|false|)$/i.test(env[name] ?? ""));
   const spellings = command.flatMap((word, at) => [word, word.split("=")[0] ?? "", `${word}=${command[at + 1]}`]);
-  const option = [...spellings, ...variables].find((word) => defeatedBy.includes(word));
+  const option =
+    [...spellings, ...variables].find((word) => defeatedBy.includes(word)) ??
+    (isStored && stored && settingAgainst(stored));
   if (option)
     throw new Failure(option, t`would keep the guard from seeing commands`, t`leave it out, or use --no-guard`);
   const wired = wire(`${folder}/hook.sh`, folder);

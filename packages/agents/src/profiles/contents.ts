@@ -7,6 +7,8 @@ export interface Contents {
   files: Map<BytePath, Version>;
   options?: Buffer | undefined;
   preset?: string | undefined;
+  /** Whether its files come from a profile, and so have had the recipe's starting settings. */
+  isCopy?: boolean;
 }
 
 export const textFile = (text: string | Buffer): Version => bytesVersion(0o100600, Buffer.from(text));

@@ -11,6 +11,7 @@ import { agentNamed, allAgents } from "../known.ts";
 import { presetContents } from "../presets/presets.ts";
 import { type Contents, textFile } from "./contents.ts";
 import {
+  changeProfiles,
   HOME,
   OPTIONS,
   openProfile,
@@ -30,23 +31,26 @@ const STARTER = `# The options of confine for this profile, as confine(5) descri
 `;
 
 /** Puts the recipe's starting settings under whatever the files say. */
-function addStarters({ starters }: Agent, files: Contents["files"]): void {
+function addStarters({ starters }: Agent, { files, isCopy }: Contents): void {
   for (const [name, starter] of Object.entries(starters)) {
     const file = files.get(toBytePath(name));
+    if (file && isCopy) continue;
     const given: Json | undefined = file ? settingsIn(name, wholeBytes(file)) : {};
     if (given) files.set(toBytePath(name), textFile(printSettings(name, mergeSettings(starter, given))));
   }
 }
 
 /** Makes a profile, whole or not at all. False where there is one of that name. */
-export function putProfile(typed: string, agent: Agent, { files, options, preset }: Contents): boolean {
+export function startProfile(typed: string, agent: Agent, contents: Contents): boolean {
+  const { files, options, preset } = contents;
   const { name, path } = profilePaths(typed);
   if (name !== agent.name && allAgents().some((other) => other.name === name)) {
     throw new Failure(name, t`is the name of that agent's default profile`, t`choose another name`);
   }
   if (existsSync(path)) return false;
+  addStarters(agent, contents);
   mkdirSync(profilesFolder(), { recursive: true, mode: 0o700 });
-  return Folder.with(profilesFolder(), (all) => {
+  return changeProfiles((all) => {
     const draft = temporaryName();
     try {
       for (const folder of agent.folders) makeFolders(all, `${draft}/${HOME}/${toBytePath(folder.path)}`, 0o700);
@@ -65,12 +69,6 @@ export function putProfile(typed: string, agent: Agent, { files, options, preset
       throw error;
     }
   });
-}
-
-/** Makes a profile from files that know nothing of the recipe's starting settings. */
-export function startProfile(name: string, agent: Agent, contents: Contents): boolean {
-  addStarters(agent, contents.files);
-  return putProfile(name, agent, contents);
 }
 
 function opened(name: string, isMade: boolean): Profile {
@@ -100,7 +98,10 @@ function copyOf(source: Profile, to: string): Profile {
       const kept = Object.fromEntries(state.filter(([key]) => agent.codeKeys.includes(key)));
       if (file) files.set(toBytePath(name), textFile(printSettings(name, kept)));
     }
-    return opened(to, putProfile(to, agent, { files, options: readConfigFile(source.options), preset: source.preset }));
+    return opened(
+      to,
+      startProfile(to, agent, { files, options: readConfigFile(source.options), preset: source.preset, isCopy: true }),
+    );
   });
 }
 

@@ -103,7 +103,8 @@ export function listProfiles(onDamaged: (error: unknown) => void = () => {}): (P
         const profile = openProfile(name);
         return { ...profile, isInUse: isInUse(profile) };
       } catch (error) {
-        onDamaged(error);
+        // It may have been removed meanwhile.
+        if (existsSync(join(profilesFolder(), name))) onDamaged(error);
         return [];
       }
     });
@@ -116,12 +117,20 @@ export const whileIdle = <T>({ name, path }: Pick<Profile, "name" | "path">, use
     return use();
   });
 
+/** One process at a time. What a killed one left half made or half removed may hold a login, so that goes first. */
+export const changeProfiles = <T>(change: (all: Folder) => T): T =>
+  Folder.with(profilesFolder(), (all) => {
+    waitForLock(all.fd, "exclusive");
+    for (const name of all.list("")) if (/^\.paddock-.*\.tmp$/.test(name)) removeTree(all, name);
+    return change(all);
+  });
+
 /** Removes a profile with its login and history, even a damaged one. */
 export function removeProfile(typed: string): void {
   const { name, path } = profilePaths(typed);
   if (!existsSync(path)) openProfile(name);
   whileIdle({ name, path }, () => {
-    Folder.with(profilesFolder(), (all) => {
+    changeProfiles((all) => {
       const doomed = temporaryName();
       all.rename(name, all, doomed);
       removeTree(all, doomed);

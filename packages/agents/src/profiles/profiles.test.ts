@@ -1,10 +1,13 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import {
+  agentNamed,
   allAgents,
   copyProfile,
   createProfile,
+  guardSwitch,
   holdProfile,
   isStructured,
   listPresets,
@@ -27,7 +30,7 @@ test("every preset gives every agent a prompt, and permissions in files that can
       const files = profileFiles(profile).filter(({ exists, kind }) => exists && kind !== "options");
       const all = fs
         .readdirSync(profile.home, { recursive: true, withFileTypes: true })
-        .filter((entry) => entry.isFile());
+        .filter((entry) => entry.isFile() && !entry.parentPath.includes("paddock-guard"));
       expect(files).toHaveLength(all.length);
       expect(files.length).toBeGreaterThan(1);
       expect(readProfileFile(profile, files[0].name)).toContain("# Your role");
@@ -65,4 +68,17 @@ test("a preset's links to a dotfiles folder become files", () => {
   fs.writeFileSync(`${config}/dots.toml`, 'model = "m"\n');
   fs.symlinkSync(`${config}/dots.toml`, `${folder}/config.toml`);
   expect(readProfileFile(createProfile("a", "codex", "mine"), ".codex/config.toml")).toBe('model = "m"\n');
+});
+
+test("gemini takes the guard in a profile or its copy, and not under a setting that turns hooks off", () => {
+  createProfile("one", "gemini");
+  const { home } = copyProfile("one", "two");
+  const profile = (name) => (fs.existsSync(join(home, name)) ? fs.readFileSync(join(home, name)) : undefined);
+  const wire = (stored) =>
+    guardSwitch(agentNamed("gemini"), { guard: ["g"], node: "n", folder: "/f", command: [], stored });
+  expect(wire({ profile, project() {} }).env).toEqual({ GEMINI_CLI_PADDOCK_HOOK: "/f/hook.sh" });
+  expect([wire(undefined), wire({ profile() {}, project() {} })]).toEqual([undefined, undefined]);
+  expect(() => wire({ profile, project: () => Buffer.from('{"hooksConfig": {"enabled": false}}') })).toThrow(
+    "hooksConfig.enabled: would keep the guard",
+  );
 });

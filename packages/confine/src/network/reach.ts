@@ -20,9 +20,9 @@ export function agentHosts(request: Request, env: Variables): string[] {
 /** What a run may reach. `env` holds the command's variables, one of which may name the agent's server. */
 export function reachOf(request: Request, env: Variables): Reach {
   if (request.net === "open") return "everything";
-  return request.net.flatMap((word) =>
-    word === "agent" ? parseHosts(agentHosts(request, env)).map((rule) => ({ ...rule, word })) : parseHosts(word),
-  );
+  const agents = request.net.includes("agent") ? parseHosts(agentHosts(request, env)) : [];
+  const others = parseHosts(request.net.filter((word) => word !== "agent"));
+  return [...agents.map((rule) => ({ ...rule, word: "agent" })), ...others];
 }
 
 /** The listed ports of the host's 127.0.0.1. They need no proxy, so a database's client reaches them too. */

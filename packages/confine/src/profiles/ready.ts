@@ -44,7 +44,7 @@ export async function readyAgent(plan: Plan, request: Request, host: Host): Prom
   );
   const switches = [
     ...(trust ? passOnTrust(trust, place, userPathsOf(agent, trust.file, host).map(readUserFile), profile?.home) : []),
-    ...(plan.guard ? (await import("./guard.ts")).wireGuard(plan.guard, agent, start, folder) : []),
+    ...(plan.guard ? (await import("./guard.ts")).wireGuard(plan, folder) : []),
   ];
   const instructions = wouldReplace(plan, agent, host) ? undefined : start.options.instructions;
   const { command, env, files } = startOf(agent, start.command, { ...start.options, instructions, switches, folder });

@@ -23,8 +23,10 @@ export function rewrite(headers: RawHeaders, change: (name: string, value: strin
   return result;
 }
 
-export const without = (headers: RawHeaders, names: readonly string[]): string[] =>
-  rewrite(headers, (name, value) => (names.includes(name) ? undefined : value));
+export function without(headers: RawHeaders, names: readonly string[]): string[] {
+  const dropped = new Set(names);
+  return rewrite(headers, (name, value) => (dropped.has(name) ? undefined : value));
+}
 
 export const listIn = (value = ""): string[] => value.toLowerCase().match(/[^\s,]+/g) ?? [];
 

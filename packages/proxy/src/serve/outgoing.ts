@@ -66,9 +66,7 @@ export function askForReadableReply(outgoing: Outgoing, { headers }: IncomingMes
   const isReadable = (coding: string) => !headers.range && /^(gzip|br)(;|$)/.test(coding);
   outgoing.headers = rewrite(without(outgoing.headers, ["sec-websocket-extensions"]), (name, value) =>
     name === "accept-encoding"
-      ? listIn(value.replace(/\s*;\s*/g, ";"))
-          .filter(isReadable)
-          .join(", ") || "identity"
+      ? listIn(value.replace(/\s+/g, " ").replace(/ ?; ?/g, ";")).filter(isReadable).join(", ") || "identity"
       : value,
   );
 }
