@@ -104,7 +104,7 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
     /** Leaves a process that plants at each line that the host sends it, or all the time. */
     const leave = (wait: string) =>
       inGuest(
-        `setsid sh -c 'while :; do ${wait}; echo theirs > ${hook}; echo >> proj/log; done' <&- >&- 2>&- & echo $! > pid`,
+        `setsid sh -c 'while :; do ${wait}; echo theirs > proj/new; mv proj/new ${hook}; echo >> proj/log; done' <&- >&- 2>&- & echo $! > pid`,
       );
     async function plantLate(): Promise<void> {
       await world.home.sh("rm -f proj/log; echo > proj/nudge; until [ -s proj/log ]; do sleep 0.05; done");
@@ -129,9 +129,9 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
     });
 
     test("never becomes the user's own, however often it is planted", async () => {
-      await leave("true");
+      await leave("sleep 0.01");
       await inGuest("true");
-      await inGuest("kill -KILL $(cat pid); while [ -d /proc/$(cat pid) ]; do sleep 0.05; done");
+      await inGuest("kill -KILL -$(cat pid); while kill -0 -$(cat pid); do sleep 0.05; done");
       expect(world.home.has(hook)).toBe(false);
     });
 
