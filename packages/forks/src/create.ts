@@ -2,12 +2,12 @@ import { realpathSync, renameSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { Failure, nearPath, type Progress, t } from "@paddock/cli";
 import { realPath } from "@paddock/gitdir";
-import { Folder, isWithin } from "@paddock/sys";
+import { type BytePath, Folder, isFolder, isWithin, type Stat } from "@paddock/sys";
 import { restoreFolders } from "@paddock/tree";
 import { sourceDoubtfulFrom } from "./clock.ts";
+import { keepContents } from "./contents.ts";
 import { rememberElsewhere } from "./elsewhere.ts";
 import { enclosingForkPath, Fork } from "./fork.ts";
-import { assignHistories } from "./history.ts";
 import { IN_BASE, namedForkPath } from "./layout.ts";
 import { writeManifest } from "./manifest.ts";
 import { type ForkRecord, identityOf, type SelectOptions, writeRecord } from "./record.ts";
@@ -46,16 +46,18 @@ async function build(source: Folder, { path, base }: Reserved, options: CreateOp
   const { noIgnore = false, include = [], progress } = options;
   const doubtfulFrom = sourceDoubtfulFrom(base, source);
   const trust = trustIn(source.path);
-  const selection = selectFiles(source, { noIgnore, include }, trust);
-  const job = { source, selection, repositories: assignHistories(selection, []), trust, packPrefix: "0", progress };
+  const job = { source, trust, earlier: [], packPrefix: "0", progress };
   for (const name of [IN_BASE.tree, IN_BASE.packs, IN_BASE.history]) base.mkdir(name, 0o700);
   const root = base.openFolder(IN_BASE.tree);
   try {
     const site = { root, forkPath: path, base };
-    const { copied, notes } = await stage(selection.tree, site, job);
-    finishRepositories(site, job, (file) => copied.get(file));
-    const [top, ...below] = selection.tree;
-    restoreFolders(root, below);
+    const staged = await stage(site, job, (add) => selectFiles(source, { noIgnore, include }, trust, add));
+    const { selection, repositories, copied, notes } = staged;
+    keepContents(site, copied, staged);
+    finishRepositories(site, staged, (file) => copied.get(file));
+    const folders: [BytePath, Stat][] = [];
+    selection.tree.forEach((stat, folder) => void (isFolder(stat) && folders.push([folder, stat])));
+    restoreFolders(root, folders.slice(1));
     writeManifest(base, 0, {
       selected: selection.tree,
       files: copied,
@@ -71,12 +73,12 @@ async function build(source: Folder, { path, base }: Reserved, options: CreateOp
       created: new Date().toISOString(),
       options: { noIgnore, include },
       ignores: selection.ignores,
-      repositories: job.repositories,
+      repositories,
     };
     writeRecord(base, record);
     renameSync(root.path, path);
     // A read-only folder cannot be moved to another parent, so the root gets its mode afterwards.
-    restoreFolders(root, top ? [top] : []);
+    restoreFolders(root, folders.slice(0, 1));
     return { fork: new Fork(path, record), notes };
   } finally {
     root.close();

@@ -16,7 +16,7 @@ import type { Fork } from "./fork.ts";
 import { dotGit } from "./history.ts";
 import type { RefreshPlan } from "./refresh-plan.ts";
 import type { Scan } from "./scan.ts";
-import type { Job, Staged } from "./stage.ts";
+import type { Staged } from "./stage.ts";
 
 const holdsFolder = (stat: Stat | undefined): boolean => stat !== undefined && isFolder(stat);
 
@@ -27,17 +27,16 @@ export function moveIn(
   scan: Scan,
   present: Tree,
   plan: RefreshPlan,
-  job: Job,
   staged: Staged,
 ): void {
   const { root } = fork;
-  const wanted = job.selection.tree;
+  const wanted = staged.selection.tree;
   present.forEach((stat, path) => {
     if (isFolder(stat) && !(stat.mode & 0o200)) root.chmod(path, stat.mode | 0o700);
   });
   for (const path of scan.unreadable) removeTree(root, path);
   for (const repository of fork.record.repositories) {
-    if (!job.repositories.some(({ path }) => path === repository.path)) removeTree(root, dotGit(repository));
+    if (!staged.repositories.some(({ path }) => path === repository.path)) removeTree(root, dotGit(repository));
   }
   for (const path of plan.remove) {
     // A folder stays as long as it holds ignored files.
@@ -59,7 +58,7 @@ export function moveIn(
     const { ctime, ctimeRest, mtime, mtimeRest } = root.stat(path) as Stat;
     Object.assign(copy, { ctime, ctimeRest, mtime, mtimeRest });
   }
-  for (const repository of job.repositories) {
+  for (const repository of staged.repositories) {
     if (root.stat(dotGit(repository))) root.rename(dotGit(repository), scratch, temporaryName());
     scratch.rename(dotGit(repository), root, dotGit(repository));
   }

@@ -1,20 +1,20 @@
 import { Failure, nearPath, type Progress } from "@paddock/cli";
-import { type BytePath, type Folder, isFolder, parentPath, removeTree, uniqueName } from "@paddock/sys";
-import { liveVersion, PackWriter, type Tree } from "@paddock/tree";
+import { type BytePath, isFolder, parentPath, removeTree, uniqueName } from "@paddock/sys";
+import type { Tree } from "@paddock/tree";
 import { openBooks } from "./changes.ts";
 import { sourceDoubtfulFrom } from "./clock.ts";
+import { keepContents, removeUnusedPacks } from "./contents.ts";
 import type { Fork } from "./fork.ts";
 import { requireIdle, requireNoWork } from "./guard.ts";
-import { assignHistories, historyPath } from "./history.ts";
 import { ownLineage } from "./in-use.ts";
 import { IN_BASE } from "./layout.ts";
-import { type BaseEntry, writeManifest } from "./manifest.ts";
+import { writeManifest } from "./manifest.ts";
 import { identityOf, writeRecord } from "./record.ts";
 import { matchFolders, moveIn } from "./refresh-move.ts";
-import { type Described, planRefresh, type RefreshPlan } from "./refresh-plan.ts";
+import { planRefresh } from "./refresh-plan.ts";
 import { selectFiles } from "./select.ts";
 import { trustIn } from "./source.ts";
-import { finishRepositories, type Job, type Staged, stage } from "./stage.ts";
+import { finishRepositories, stage } from "./stage.ts";
 import { inspect } from "./work.ts";
 
 export interface Refreshed {
@@ -30,29 +30,6 @@ function isInTheWay(wanted: Tree, path: BytePath): boolean {
     if (theirs && !isFolder(theirs)) return true;
   }
   return wanted.has(path);
-}
-
-/** Each file and link after the refresh. Contents that the base lacks are added to it. */
-function describeFiles(fork: Fork, { keep }: RefreshPlan, { packPrefix }: Job, { copied }: Staged): Tree<Described> {
-  let writer: PackWriter | undefined;
-  keep.forEach((file, path) => {
-    if (file.pack) return;
-    writer ??= new PackWriter(fork.packs, `${packPrefix}-kept/0`);
-    Object.assign(file, writer.add(liveVersion(fork.root, path, file)));
-  });
-  writer?.close();
-  for (const [path, file] of copied) keep.set(path, file);
-  return keep;
-}
-
-function removeUnusedPacks(packs: Folder, entries: Tree<BaseEntry>): void {
-  const used = new Set<BytePath>();
-  for (const { pack } of entries.values()) used.add(pack);
-  for (const folder of packs.list("")) {
-    const names = packs.list(folder).map((name) => `${folder}/${name}`);
-    const unused = names.filter((name) => !used.has(name));
-    for (const path of unused.length === names.length ? [folder] : unused) removeTree(packs, path);
-  }
 }
 
 /** Brings a fork up to its source's present state, touching only what differs. Its ignored files stay. */
@@ -77,23 +54,28 @@ export async function refreshFork(
 
     const plan = planRefresh(books, work.scan, present, source, selection.tree);
     const generation = books.manifest.generation + 1;
-    const repositories = assignHistories(selection, record.repositories);
     // The name is new even after a refresh that was killed.
-    const job = { source, selection, repositories, trust, packPrefix: `${generation}-${uniqueName()}`, progress };
+    const job = { source, trust, earlier: record.repositories, packPrefix: `${generation}-${uniqueName()}`, progress };
+    const site = { root: fork.root, forkPath: fork.path, base };
     const staged = await fork.withScratch(async (scratch) => {
-      const result = await stage(plan.copy, { root: scratch, forkPath: fork.path, base }, job);
-      moveIn(fork, scratch, work.scan, present, plan, job, result);
+      const result = await stage({ ...site, root: scratch }, job, (add) => {
+        for (const [path, stat] of plan.copy) add(path, stat, selection.blobOf(path, stat));
+        return selection;
+      });
+      moveIn(fork, scratch, work.scan, present, plan, result);
       return result;
     });
-    const files = describeFiles(fork, plan, job, staged);
-    finishRepositories({ root: fork.root, forkPath: fork.path, base }, job, (path) => files.get(path));
+    const files = plan.keep;
+    for (const [path, file] of staged.copied) files.set(path, file);
+    keepContents(site, files, staged);
+    finishRepositories(site, staged, (path) => files.get(path));
 
     fork.record = {
       ...record,
       sourceIdentity: identityOf(source.path),
       created: new Date().toISOString(),
       ignores: selection.ignores,
-      repositories,
+      repositories: staged.repositories,
     };
     writeRecord(base, fork.record);
     const folders = matchFolders(books, plan, selection.tree, files);
@@ -104,8 +86,7 @@ export async function refreshFork(
       doubtfulFrom,
     });
 
-    const dropped = record.repositories.filter(({ path }) => !repositories.some((kept) => kept.path === path));
-    for (const path of [IN_BASE.ledger, ...staged.stale, ...dropped.map(historyPath)]) removeTree(base, path);
+    for (const path of [IN_BASE.ledger, ...staged.stale]) removeTree(base, path);
     removeUnusedPacks(fork.packs, files);
     const removed = plan.remove.filter((path) => !isFolder(present.get(path) ?? { mode: 0 })).length;
     return { copied: staged.copied.size, removed, notes: staged.notes };

@@ -9,16 +9,8 @@ import {
   parentPath,
   type Stat,
 } from "@paddock/sys";
-import {
-  isUntouched,
-  liveVersion,
-  packedVersion,
-  reasonFor,
-  sameVersion,
-  type Tree,
-  type Version,
-  walk,
-} from "@paddock/tree";
+import { isUntouched, liveVersion, reasonFor, sameVersion, type Tree, type Version, walk } from "@paddock/tree";
+import { contentsOf } from "./contents.ts";
 import { disposableTest } from "./disposable.ts";
 import type { Fork } from "./fork.ts";
 import { ignoredInFork } from "./fork-ignores.ts";
@@ -45,7 +37,7 @@ const [LOOK, GONE] = [1, 2];
 
 export function baseVersion(fork: Fork, manifest: Manifest, path: BytePath): Version | undefined {
   const entry = manifest.get(path);
-  return entry && !isFolder(entry) ? packedVersion(fork.packs, entry) : undefined;
+  return entry && !isFolder(entry) ? contentsOf(fork, entry) : undefined;
 }
 
 export function forkVersion(fork: Fork, path: BytePath): Version | undefined {

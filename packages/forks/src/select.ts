@@ -23,11 +23,11 @@ import {
   parentPath,
   toBytePath,
 } from "@paddock/sys";
-import { type Skipped, type Tree, walk } from "@paddock/tree";
+import { type AddEntry, type Skipped, SMALL_FILE, type Tree, walk } from "@paddock/tree";
 import { includesOf } from "./includes.ts";
 import { LARGE } from "./manifest.ts";
 import type { SelectOptions } from "./record.ts";
-import { isTracked } from "./tracked.ts";
+import { isTracked, trackedBlob } from "./tracked.ts";
 
 export interface FoundRepository {
   /** Where its work tree starts in the source. */
@@ -44,12 +44,18 @@ export interface Selection {
   repositories: FoundRepository[];
   ignores: OuterIgnores;
   isTracked(path: BytePath): boolean;
+  /** The blob that a file is likely to be, where that is worth finding out. */
+  blobOf(path: BytePath, stat: { size: number }): string | undefined;
   /** Left out. A folder's path ends in a slash. */
   ignored: BytePath[];
   skipped: Skipped[];
 }
 
-export function selectFiles(source: Folder, options: SelectOptions, trust: Trust): Selection {
+/** A blob is unpacked in memory. */
+const LARGEST_BLOB = 32 * 2 ** 20;
+
+/** `onChosen` hears of each entry at once, but not of an ignored folder that only holds what was asked for. */
+export function selectFiles(source: Folder, options: SelectOptions, trust: Trust, onChosen?: AddEntry): Selection {
   const repositories = new Map<BytePath, FoundRepository>();
   const inOrder: FoundRepository[] = [];
   const trusted = (repository: Repository | undefined) =>
@@ -74,7 +80,15 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
   let met = 0;
   const broken: Skipped[] = [];
 
+  // Where a sandbox could write the objects, an id proves nothing about them.
+  const mayUseBlobs = trust.mayLink(source.path);
+  const blobOf: Selection["blobOf"] = (path, { size }) =>
+    mayUseBlobs && size > SMALL_FILE && size <= LARGEST_BLOB ? trackedBlob(inOrder, path, size) : undefined;
+
   const { tree, skipped } = walk(source, {
+    onEntry(path, stat) {
+      if (searched.size === 0 || !searched.has(path)) onChosen?.(path, stat, blobOf(path, stat));
+    },
     // A repository's index must be known before the first name in its folder is judged.
     knownNames(path) {
       const names = source.list(path);
@@ -103,6 +117,7 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
     repositories: inOrder,
     ignores,
     isTracked: (path) => isTracked(inOrder, path, false),
+    blobOf,
     ignored,
     skipped: [...skipped.filter(({ path }) => !searched.has(path)), ...broken],
   };

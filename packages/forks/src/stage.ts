@@ -2,9 +2,9 @@ import { fstatSync } from "node:fs";
 import { join } from "node:path";
 import { type Progress, someOf, t } from "@paddock/cli";
 import { type CopyStat, indexForCopy, type Trust } from "@paddock/gitdir";
-import { type BytePath, type Folder, replaceFile, type Stat, toText } from "@paddock/sys";
-import { type Copied, copyTree, type Entries, type Skipped } from "@paddock/tree";
-import { copyRepositories, dotGit, recordStart, type Site } from "./history.ts";
+import { type BytePath, type Folder, replaceFile, toText } from "@paddock/sys";
+import { type AddEntry, type Copied, copyAsFound, type Skipped } from "@paddock/tree";
+import { assignHistories, copyRepositories, dotGit, historyPath, recordStart, type Site } from "./history.ts";
 import { IN_BASE } from "./layout.ts";
 import type { RecordedRepository } from "./record.ts";
 import { retarget } from "./retarget.ts";
@@ -12,17 +12,20 @@ import type { Selection } from "./select.ts";
 
 export interface Job {
   source: Folder;
-  selection: Selection;
-  repositories: RecordedRepository[];
   trust: Trust;
+  /** The repositories that the fork has so far. */
+  earlier: readonly RecordedRepository[];
   /** Begins the name of each pack that is made. */
   packPrefix: string;
   progress?: Progress;
 }
 
 export interface Staged {
+  selection: Selection;
+  repositories: RecordedRepository[];
+  packPrefix: string;
   copied: Map<BytePath, Copied>;
-  /** Files in the base that can go once the staged git folders are in place. */
+  /** Files and folders in the base that can go once the staged git folders are in place. */
   stale: BytePath[];
   /** Lines for the user. */
   notes: string[];
@@ -40,22 +43,32 @@ function leftOutNote(ignored: BytePath[], skipped: Skipped[]): string[] {
   return parts.length > 0 ? [t`left out ${parts.join("; ")}`] : [];
 }
 
-/** Copies some of the selected entries, and every git folder, into an empty folder. The base keeps their contents. */
-export async function stage(entries: Entries<Stat>, site: Site, job: Job): Promise<Staged> {
-  const { source, selection, packPrefix, progress } = job;
+/** Copies the entries that `select` adds, and every git folder of its selection, into an empty folder. */
+export async function stage(site: Site, job: Job, select: (add: AddEntry) => Selection): Promise<Staged> {
+  const { source, earlier, packPrefix, progress } = job;
   const keep = { packs: join(site.base.path, IN_BASE.packs), prefix: packPrefix };
-  const { copied, skipped } = await copyTree(entries, { from: source.path, to: site.root.path, keep, progress });
+  let found!: Pick<Staged, "selection" | "repositories" | "stale">;
+  const { copied, skipped } = await copyAsFound(
+    { from: source.path, to: site.root.path, keep, progress },
+    async (add) => {
+      const selection = select(add);
+      const repositories = assignHistories(selection, earlier);
+      const dropped = earlier.filter(({ path }) => !repositories.some((kept) => kept.path === path));
+      const stale = await copyRepositories(selection, repositories, site, job.trust);
+      found = { selection, repositories, stale: [...stale, ...dropped.map(historyPath)] };
+    },
+  );
+  const { selection } = found;
   const outward = retarget(copied.values(), selection, site, source.path, `${packPrefix}-rewritten/0`);
-  const stale = await copyRepositories(selection, job.repositories, site, job.trust);
   const notes = leftOutNote(selection.ignored, [...selection.skipped, ...skipped]);
   if (outward.length > 0) notes.push(t`tracked links still point into the source: ${someOf(outward.map(toText))}`);
-  return { copied, stale, notes };
+  return { ...found, packPrefix, copied, notes };
 }
 
 /** Completes the git folders, once they and the files have their final inodes and ctimes. */
 export function finishRepositories(
   { root, base }: Site,
-  { selection, repositories }: Job,
+  { selection, repositories }: Staged,
   copyOf: (path: BytePath) => CopyStat | undefined,
 ): void {
   const owner = fstatSync(root.fd);

@@ -144,3 +144,11 @@ export function tracks(index: Index, path: BytePath, isFolder: boolean): boolean
   const { paths, sharedPaths } = index;
   return sharedPaths[placeOf(sharedPaths, path)] === path || (isFolder && (hasBelow(paths) || hasBelow(sharedPaths)));
 }
+
+/** The SHA-1 id that the index has for a file, if the file had this size when git last looked. */
+export function blobAt(index: Index, path: BytePath, size: number): string | undefined {
+  if (index.hash !== "sha1") return undefined;
+  const entry = index.paths[index.next - 1] === path ? index.next - 1 : placeOf(index.paths, path);
+  const fits = index.paths[entry] === path && index.bytes.readUInt32BE((index.offsets[entry] as number) + 36) === size;
+  return fits ? idAt(index, entry) : undefined;
+}

@@ -5,6 +5,8 @@ export * from "./copy-repository.ts";
 export * from "./ignore-settings.ts";
 export * from "./index-file.ts";
 export * from "./objects.ts";
+export { findObjects } from "./pack-index.ts";
+export * from "./read-blob.ts";
 export * from "./read-history.ts";
 export * from "./refs-files.ts";
 export * from "./repository.ts";

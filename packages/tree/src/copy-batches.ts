@@ -1,89 +1,97 @@
 import { type BytePath, hasCode } from "@paddock/sys";
-import { type Copied, Copier, type CopySettings } from "./copier.ts";
-import type { Skipped } from "./walk.ts";
+import type { Copied, Missed, Outcomes } from "./copied.ts";
+import { Copier, type CopySettings } from "./copier.ts";
 
 export const STEP = { folder: "d", file: "f", link: "l", hardLink: "h" } as const;
 
-/** Places in the counters that the threads share. */
-export const NEXT_BATCH = 0;
-export const BYTES_DONE = 1;
-
 /** Flat, so that it is cheap to hand to a thread. */
 export interface Batch {
-  /** Parted by NUL. */
-  paths: string;
-  /** One character for each path. */
+  /** One character for each entry. */
   steps: string;
-  /** Two numbers for each path: the size and time that a file must have to be linked. */
+  /** Two for each entry, parted by NUL: its path, and the blob that it may be. */
+  texts: string;
+  /** Two for each entry: the size and time that a file must have to be linked. */
   stamps: Float64Array;
 }
 
 /** A copy as every thread sees it. */
 export interface CopyJob {
   settings: CopySettings;
-  batches: Batch[];
   counters: BigInt64Array;
 }
 
-export type Outcome = Copied | Skipped | { path: BytePath; reason: "refused" };
+const NEXT_BATCH = 0;
+const BYTES_DONE = 1;
+
+export const newJob = (settings: CopySettings): CopyJob => ({
+  settings,
+  counters: new BigInt64Array(new SharedArrayBuffer(16)),
+});
+
+export const stopCopy = (job: CopyJob): void => void Atomics.store(job.counters, NEXT_BATCH, -1n);
+
+export const bytesDone = (job: CopyJob): number => Number(Atomics.load(job.counters, BYTES_DONE));
 
 /** How a disk refuses a name: it has a forbidden character, is too long, or differs from another only in case. */
 const BAD_NAME = ["EINVAL", "EILSEQ", "ENOENT", "ENOTDIR", "ENAMETOOLONG", "EEXIST"];
 
-export function stopCopy(job: CopyJob): void {
-  Atomics.store(job.counters, NEXT_BATCH, BigInt(job.batches.length));
-}
-
-function carryOut(copier: Copier, { steps, stamps }: Batch, index: number, path: BytePath): Outcome | undefined {
-  const step = steps[index];
+function carryOut(copier: Copier, batch: Batch, index: number, path: BytePath, blob?: string) {
+  const step = batch.steps[index];
   if (step === STEP.hardLink)
-    return copier.linkOrCopy(path, stamps[2 * index] as number, stamps[2 * index + 1] as number);
+    return copier.linkOrCopy(path, batch.stamps[2 * index] as number, batch.stamps[2 * index + 1] as number);
   if (step === STEP.folder) return void copier.makeFolder(path);
-  return step === STEP.link ? copier.copyLink(path) : copier.copyFile(path);
+  return step === STEP.link ? copier.copyLink(path) : copier.copyFile(path, blob);
 }
 
-function copyBatch(copier: Copier, batch: Batch, { anyDisk }: CopySettings): Outcome[] {
-  const outcomes: Outcome[] = [];
-  const paths = batch.paths.split("\0");
-  for (let index = 0; index < paths.length; index++) {
-    const path = paths[index] as BytePath;
+function copyBatch(copier: Copier, batch: Batch, { anyDisk }: CopySettings): Outcomes {
+  const [copied, missed] = [[] as Copied[], [] as Missed[]];
+  const texts = batch.texts.split("\0");
+  for (let index = 0; index < batch.steps.length; index++) {
+    const path = texts[2 * index] as BytePath;
     try {
-      const outcome = carryOut(copier, batch, index, path);
-      if (outcome) outcomes.push(outcome);
+      const outcome = carryOut(copier, batch, index, path, texts[2 * index + 1]);
+      if (outcome && "reason" in outcome) missed.push(outcome);
+      else if (outcome) copied.push(outcome);
     } catch (error) {
       if (!anyDisk || !hasCode(error, ...BAD_NAME)) throw error;
-      outcomes.push({ path, reason: "refused" });
+      missed.push({ path, reason: "refused" });
     }
   }
-  return outcomes;
+  return { copied, missed };
 }
 
-/** Takes batches until none is left. An error here stops the other threads too. */
-export function copyBatches(
-  job: CopyJob,
-  thread: number,
-  onBatch: (outcomes: Outcome[]) => void,
-  onProgress?: () => void,
-): void {
-  let unreported = 0;
-  const report = () => {
-    Atomics.add(job.counters, BYTES_DONE, BigInt(unreported));
-    unreported = 0;
-    onProgress?.();
-  };
-  const copier = new Copier(job.settings, thread, (count) => {
-    unreported += count;
-    if (unreported >= 2 ** 23) report();
-  });
-  try {
-    for (;;) {
-      const batch = job.batches[Number(Atomics.add(job.counters, NEXT_BATCH, 1n))];
-      if (batch === undefined) return;
-      onBatch(copyBatch(copier, batch, job.settings));
-      report();
-    }
-  } finally {
-    stopCopy(job);
-    copier.close();
+/** One thread's part in a copy. Every thread is offered every batch, in the same order, and the first takes it. */
+export class Share {
+  private readonly copier: Copier;
+  private offered = 0n;
+  private unreported = 0;
+
+  constructor(
+    private readonly job: CopyJob,
+    thread: number,
+    private readonly onBatch: (outcomes: Outcomes) => void,
+    private readonly onProgress?: () => void,
+  ) {
+    this.copier = new Copier(job.settings, thread, (count) => {
+      this.unreported += count;
+      if (this.unreported >= 2 ** 23) this.report();
+    });
+  }
+
+  offer(batch: Batch): void {
+    const number = this.offered++;
+    if (Atomics.compareExchange(this.job.counters, NEXT_BATCH, number, this.offered) !== number) return;
+    this.onBatch(copyBatch(this.copier, batch, this.job.settings));
+    this.report();
+  }
+
+  close(): void {
+    this.copier.close();
+  }
+
+  private report(): void {
+    Atomics.add(this.job.counters, BYTES_DONE, BigInt(this.unreported));
+    this.unreported = 0;
+    this.onProgress?.();
   }
 }

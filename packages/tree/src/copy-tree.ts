@@ -1,9 +1,10 @@
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
 import type { Progress } from "@paddock/cli";
 import { type BytePath, type Folder, isFolder, isLink, type Modified, unless } from "@paddock/sys";
-import { type Copied, type CopySettings, UNSUPPORTED } from "./copier.ts";
-import { type Batch, BYTES_DONE, type CopyJob, copyBatches, type Outcome, STEP } from "./copy-batches.ts";
+import type { Copied, Outcomes } from "./copied.ts";
+import { type CopySettings, UNSUPPORTED } from "./copier.ts";
+import { type Batch, bytesDone, newJob, Share, STEP, stopCopy } from "./copy-batches.ts";
+import { type CopyThread, startThread } from "./copy-thread.ts";
 import type { Skipped } from "./walk.ts";
 
 export interface CopyOptions extends CopySettings {
@@ -25,6 +26,16 @@ interface ToCopy {
 
 export type Entries<Entry> = Iterable<readonly [BytePath, Entry]>;
 
+/** A file that proves to be the git blob with the id `blob` is not kept in a pack. */
+export type AddEntry = (path: BytePath, entry: ToCopy, blob?: string) => void;
+
+export interface CopyResult {
+  /** What was read, so not what was hard-linked. */
+  copied: Map<BytePath, Copied>;
+  skipped: Skipped[];
+  refused: BytePath[];
+}
+
 /** An entry costs about as much as copying this many bytes. */
 const ENTRY_COST = 64 * 1024;
 const BATCH_COST = 128 * ENTRY_COST;
@@ -32,81 +43,87 @@ const BATCH_COST = 128 * ENTRY_COST;
 const BATCHES_PER_THREAD = 8;
 const MAX_THREADS = 4;
 
-function plan(entries: Entries<ToCopy>, { linkFrom, links }: CopyOptions) {
-  const batches: Batch[] = [];
-  let [paths, steps, stamps] = [[] as BytePath[], [] as string[], [] as number[]];
-  let [cost, bytes, large] = [0, 0, 0];
-  function endBatch(): void {
-    batches.push({ paths: paths.join("\0"), steps: steps.join(""), stamps: new Float64Array(stamps) });
-    large += Math.floor(cost / BATCH_COST);
-    [paths, steps, stamps, cost] = [[], [], [], 0];
+/** Cuts entries into batches of about the same cost. */
+function batcher({ linkFrom, links }: CopyOptions, onBatch: (batch: Batch, cost: number, bytes: number) => void) {
+  let [texts, steps, stamps] = [[] as string[], [] as string[], [] as number[]];
+  let [cost, bytes] = [0, 0];
+  function flush(): void {
+    if (steps.length === 0) return;
+    onBatch({ texts: texts.join("\0"), steps: steps.join(""), stamps: new Float64Array(stamps) }, cost, bytes);
+    [texts, steps, stamps, cost, bytes] = [[], [], [], 0, 0];
   }
-  function add(path: BytePath, entry: ToCopy): void {
+  const add: AddEntry = (path, entry, blob = "") => {
     const linked = linkFrom !== undefined && !isFolder(entry) && (links ? links(path) : !isLink(entry));
     const step = isFolder(entry) ? STEP.folder : linked ? STEP.hardLink : isLink(entry) ? STEP.link : STEP.file;
     const size = step === STEP.file ? entry.size : 0;
-    paths.push(path);
+    texts.push(path, blob);
     steps.push(step);
     stamps.push(links ? entry.size : -1, entry.mtime ?? 0);
     bytes += size;
     cost += linked ? ENTRY_COST / 4 : ENTRY_COST + size;
-  }
-  for (const entry of entries) {
-    add(entry[0], entry[1]);
-    if (cost >= BATCH_COST) endBatch();
-  }
-  if (paths.length > 0) endBatch();
-  const threads = Math.min(availableParallelism(), MAX_THREADS, batches.length, 1 + large / BATCHES_PER_THREAD);
-  return { batches, bytes, threads: Math.floor(threads) };
-}
-
-function startWorker(job: CopyJob, thread: number, onBatch: (outcomes: Outcome[]) => void): Promise<void> {
-  const { Worker }: typeof import("node:worker_threads") = require("node:worker_threads");
-  const worker = new Worker(join(__dirname, "copy-worker.cjs"), {
-    workerData: { job, thread },
-    resourceLimits: { maxYoungGenerationSizeMb: 4 },
-  });
-  return new Promise((resolve, reject) =>
-    worker
-      .on("message", onBatch)
-      .on("error", reject)
-      .on("exit", () => resolve()),
-  );
+    if (cost >= BATCH_COST) flush();
+  };
+  return { add, flush };
 }
 
 /**
- * Copies the entries of a walk into a folder that holds none of them, on several threads where that pays.
- * Files and links keep their modes and times. Folders are left private: see `restoreFolders`.
- * `copied` holds what was read, so not what was hard-linked.
+ * Copies the entries that `find` adds into a folder that holds none of them. Where that pays, other threads begin
+ * while it is still looking. Files and links keep their modes and times. Folders are left private: see `restoreFolders`.
  */
-export async function copyTree(
-  entries: Entries<ToCopy>,
-  options: CopyOptions,
-): Promise<{ copied: Map<BytePath, Copied>; skipped: Skipped[]; refused: BytePath[] }> {
-  const copied = new Map<BytePath, Copied>();
-  const { links: _, progress, onCopied = (one) => copied.set(one.path, one), ...settings } = options;
-  const { batches, bytes, threads } = plan(entries, options);
-  const job: CopyJob = { settings, batches, counters: new BigInt64Array(new SharedArrayBuffer(16)) };
-  const skipped: Skipped[] = [];
-  const refused: BytePath[] = [];
-  const collect = (outcomes: Outcome[]) => {
-    for (const outcome of outcomes) {
-      if (!("reason" in outcome)) onCopied(outcome);
-      else if (outcome.reason === "refused") refused.push(outcome.path);
-      else skipped.push(outcome);
-    }
-  };
-  const showProgress = () => progress?.(Number(Atomics.load(job.counters, BYTES_DONE)), bytes);
+export async function copyAsFound(options: CopyOptions, find: (add: AddEntry) => unknown): Promise<CopyResult> {
+  const result: CopyResult = { copied: new Map(), skipped: [], refused: [] };
+  const { links: _, progress, onCopied = (one) => result.copied.set(one.path, one), ...settings } = options;
+  const job = newJob(settings);
+  const batches: Batch[] = [];
+  const threads: CopyThread[] = [];
+  let [cost, bytes] = [0, 0];
 
-  const shares = Array.from({ length: threads - 1 }, (_, index) => startWorker(job, index + 1, collect));
-  if (threads > 0) shares.push((async () => copyBatches(job, 0, collect, showProgress))());
-  const ticker = threads > 1 ? setInterval(showProgress, 100) : undefined;
+  function collect({ copied, missed }: Outcomes): void {
+    for (const one of copied) onCopied(one);
+    for (const one of missed) {
+      if (one.reason === "refused") result.refused.push(one.path);
+      else result.skipped.push(one);
+    }
+  }
+  const { add, flush } = batcher(options, (batch, itsCost, itsBytes) => {
+    batches.push(batch);
+    for (const thread of threads) thread.offer(batch);
+    cost += itsCost;
+    bytes += itsBytes;
+    const wanted = threads.length + 2;
+    const pays = wanted <= Math.min(MAX_THREADS, batches.length, 1 + cost / BATCH_COST / BATCHES_PER_THREAD);
+    if (pays && wanted <= availableParallelism()) threads.push(startThread(job, wanted - 1, batches, collect));
+  });
+  const showProgress = () => progress?.(bytesDone(job), bytes);
+
+  const errors: unknown[] = [];
+  let share: Share | undefined;
+  try {
+    await find(add);
+    flush();
+    for (const batch of batches) {
+      share ??= new Share(job, 0, collect, showProgress);
+      share.offer(batch);
+      for (const thread of threads) thread.collect();
+    }
+  } catch (error) {
+    stopCopy(job);
+    errors.push(error);
+  }
+  const ticker = threads.length > 0 ? setInterval(showProgress, 100) : undefined;
   // Even after an error every thread is waited for, so that the caller can clean up behind them.
-  const results = await Promise.allSettled(shares);
+  const ends = await Promise.allSettled([...threads, share].map(async (one) => one?.close()));
   clearInterval(ticker);
-  for (const result of results) if (result.status === "rejected") throw result.reason;
-  return { copied, skipped, refused };
+  for (const end of ends) if (end.status === "rejected") errors.push(end.reason);
+  if (errors.length > 0) throw errors[0];
+  return result;
 }
+
+/** The same for the entries of a finished walk. */
+export const copyTree = (entries: Entries<ToCopy>, options: CopyOptions): Promise<CopyResult> =>
+  copyAsFound(options, (add) => {
+    for (const entry of entries) add(entry[0], entry[1]);
+  });
 
 /** Gives the folders among `entries` their modes and times, children first, once nothing more is put in them. */
 export function restoreFolders(root: Folder, entries: Entries<{ mode: number } & Modified>, anyDisk = false): void {

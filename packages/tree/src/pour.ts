@@ -12,6 +12,13 @@ export interface Sinks {
   onBytes?: (count: number) => void;
 }
 
+let crypto: typeof import("node:crypto") | undefined;
+
+export function newHash(algorithm: "sha1" | "sha256"): Hash {
+  crypto ??= require("node:crypto") as typeof import("node:crypto");
+  return crypto.createHash(algorithm);
+}
+
 /** Small enough to stay in the processor's cache from the read to the last sink. */
 const buffer = Buffer.allocUnsafeSlow(CHUNK / 4);
 

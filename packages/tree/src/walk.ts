@@ -27,6 +27,8 @@ export interface WalkOptions {
   choose?: (path: BytePath, stat: Stat) => boolean;
   /** The names in a folder, where the caller can tell that they are as it last saw them. */
   knownNames?: (path: BytePath, stat: Stat) => BytePath[] | undefined;
+  /** Hears of each entry as it joins the tree. */
+  onEntry?: (path: BytePath, stat: Stat) => void;
   /** Where to start, if not at the root. Paths stay relative to the root. */
   from?: BytePath;
 }
@@ -43,7 +45,7 @@ export function reasonFor(error: unknown): Skipped["reason"] {
 
 /** Lists a tree without following a link or opening a file. A folder that cannot be read is skipped whole. */
 export function walk(root: Folder, options: WalkOptions = {}): { tree: Tree; skipped: Skipped[] } {
-  const { choose, knownNames, from = "" } = options;
+  const { choose, knownNames, onEntry, from = "" } = options;
   const tree: Tree = new Map();
   const skipped: Skipped[] = [];
 
@@ -56,6 +58,7 @@ export function walk(root: Folder, options: WalkOptions = {}): { tree: Tree; ski
       if (isFolder(stat)) names = knownNames?.(path, stat) ?? root.list(path);
       else if (!isFile(stat) && !isLink(stat)) return void skipped.push({ path, reason: "special" });
       tree.set(path, stat);
+      onEntry?.(path, stat);
     } catch (error) {
       if (path === "") throw error;
       skipped.push({ path, reason: reasonFor(error) });
