@@ -139,3 +139,19 @@ test.skipIf(without("root", isRoot))("another user's store is not written to", a
   expect(fs.readFileSync(join(source.store.path, ".paddock/store.json"))).toEqual(before);
   expect((await source.store.sh("find . -user 0")).stdout).toBe("");
 });
+
+onSmallDisk(
+  "a copy that has as many links as the disk allows is made anew, and is no damage",
+  async ({ world, source }) => {
+    const disk = mountDisk(world, "ext4", 16);
+    const to = ["--to", join(disk.path, "store")];
+    const copy = join((await source.take(...to)).path, "README.md");
+    expect(() => {
+      for (let at = 0; at < 2 ** 16; at++) fs.linkSync(copy, `${disk.path}/${at}`);
+    }).toThrow("EMLINK");
+    source.write({ new: "n" });
+    const { stdout, stderr } = await source.snapshot(...to);
+    expect([stderr, exactly(stdout)]).toEqual(["", exactly(source.path)]);
+    await source.snapshot("verify", ...to);
+  },
+);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { expect } from "vitest";
 import { readTree } from "../fixtures/files.ts";
-import { MINUTE, test } from "./stores.ts";
+import { MINUTE, test, manyFiles } from "./stores.ts";
 
 const MIB = 2 ** 20;
 
@@ -88,4 +88,15 @@ test("names cannot drive the terminal", async ({ source }) => {
   await source.take();
   source.write({ "\x1b]0;title\x07": "x" });
   expect((await source.snapshot("restore", "-n", "latest")).stdout).toBe("remove  \\x1b]0;title\\x07");
+});
+
+test("before-wipe is found among agsekit's snapshots, also after it was restored", async ({ source }) => {
+  source.write(manyFiles("src", 20));
+  const state = readTree(source.path);
+  const copy = (hour) => `cp -a . ../backups-proj/20240506-${hour}0000`;
+  await source.sh(`mkdir ../backups-proj; ${copy("01")}; ${copy("02")}`);
+  expect((await source.attempt("path", "before-wipe")).stderr).toContain("no mass deletion");
+  await source.sh(`rm -r src; ${copy("03")}; rm README.md; snapshot restore before-wipe`);
+  expect(readTree(source.path)).toEqual(state);
+  expect((await source.snapshot("path", "before-wipe")).stdout).toMatch(/020000$/);
 });

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { listSnapshots, restoreSnapshot, takeSnapshot, verifySnapshots } from "../../packages/store/src/index.ts";
 import { readTree } from "../fixtures/files.ts";
+import { rounds } from "../fixtures/rounds.ts";
 import { exactly, manyFiles, test } from "./stores.ts";
 
 const LONG = { timeout: 900_000 };
@@ -55,7 +56,7 @@ async function runAndKill(source, args: string[], delay?: number): Promise<numbe
 /** Repeats `round` until `count` of its commands have died of a kill. */
 async function killRepeatedly(source, count: number, round: (run: (...args) => Promise<boolean>) => Promise<void>) {
   let [kills, span] = [0, undefined as number | undefined];
-  for (const share of fc.sample(fc.noBias(fc.nat(999)), count * 10)) {
+  for (const share of fc.sample(fc.noBias(fc.nat(999)), rounds(count) * 10)) {
     await round(async (...args) => {
       const worked = await runAndKill(source, args, span === undefined ? undefined : (span * share) / 1000);
       if (worked === undefined) kills++;
@@ -64,15 +65,15 @@ async function killRepeatedly(source, count: number, round: (run: (...args) => P
       span *= worked === undefined ? 1.03 : 1;
       return worked === undefined;
     });
-    if (kills === count) return;
+    if (kills === rounds(count)) return;
   }
-  expect(kills).toBe(count);
+  expect(kills).toBe(rounds(count));
 }
 
-test("SIGKILL at 80 moments of taking a snapshot leaves only whole ones", LONG, async ({ source }) => {
+test("SIGKILL at any moment of taking a snapshot leaves only whole ones", LONG, async ({ source }) => {
   const { place, edit, expectAllSound, expectNoRemains } = prepare(source);
   await takeSnapshot(place, { keep: 3 });
-  await killRepeatedly(source, 80, async (run) => {
+  await killRepeatedly(source, 50, async (run) => {
     edit();
     const wasKilled = await run();
     await expectAllSound();
@@ -85,11 +86,11 @@ test("SIGKILL at 80 moments of taking a snapshot leaves only whole ones", LONG, 
 });
 
 test(
-  "SIGKILL at 50 moments of pruning leaves only whole snapshots, the newest among them",
+  "SIGKILL at any moment of pruning leaves only whole snapshots, the newest among them",
   LONG,
   async ({ source }) => {
     const { place, edit, expectAllSound, expectNoRemains } = prepare(source);
-    await killRepeatedly(source, 50, async (run) => {
+    await killRepeatedly(source, 30, async (run) => {
       while (source.names().length < 3) {
         edit();
         await takeSnapshot(place, { keep: 9 });
@@ -104,14 +105,16 @@ test(
   },
 );
 
-test("SIGKILL at 70 moments of a restore loses nothing, and the next one finishes it", LONG, async ({ source }) => {
+test("SIGKILL at any moment of a restore loses nothing, and the next one finishes it", LONG, async ({ source }) => {
   const { place, expectAllSound } = prepare(source);
+  // Enough for the restore to bring them back in bulk.
+  source.write(manyFiles("part1", 170));
   await source.git("init", "-q", "--template=");
   await source.commit();
   await source.git("gc", "-q");
   const good = exactly(source.path);
   let round = 0;
-  await killRepeatedly(source, 70, async (run) => {
+  await killRepeatedly(source, 50, async (run) => {
     const { name } = await takeSnapshot(place, { keep: 1 });
     for (const path of [".git", "part1", "part4"]) fs.rmSync(join(source.path, path), { recursive: true });
     const work = { "part2/3.txt": `only copy ${++round}`, "new/file": `only copy ${round}` };

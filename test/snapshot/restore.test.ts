@@ -215,5 +215,27 @@ test("work that was saved between a small deletion and a wipe is pointed out", a
   await source.sh("snapshot; rm src/lib.js; echo work > src/main.js");
   const between = await source.take();
   await source.sh("rm -r ./*");
-  expect((await source.snapshot("restore", "before-wipe")).stderr).toContain(`that one is ${between.name}`);
+  expect((await source.snapshot("restore", "before-wipe")).stderr).toContain(`\`snapshot restore ${between.name} `);
+});
+
+// macOS has no such names.
+if (process.platform === "linux")
+  test("a name that is not UTF-8 can be listed and restored", async ({ source }) => {
+    const script = `
+    one=$(printf 'caf\\351'); other=$(printf 'caf\\350'); mkdir "$one"; echo 1 > "$one/$one"; echo 2 > "$one/$other"
+    snapshot; rm "$one"/*; snapshot list "$one/$one"; cd "$one"; snapshot restore latest "$one"`;
+    await source.sh(script);
+    expect(Object.keys(readTree(source.path)).filter((path) => path.startsWith("caf"))).toEqual(["caf\xe9/caf\xe9"]);
+  });
+
+test("many files come back at once, but for one whose copy is damaged", async ({ source }) => {
+  source.write({ ...manyFiles("src/a", 150), ...manyFiles("src/b/c", 150), "src/a/link": { link: "0.txt" } });
+  await source.sh("chmod 4755 src/a/1.txt; chmod 750 src/b");
+  const [taken, state] = [await source.take(), exactly(source.path)];
+  rot(join(taken.path, "src/b/c/7.txt"));
+  await source.sh(`chmod 600 ${taken.path}/src/a/2.txt; rm -r src/a src/b src/lib.js`);
+  const { exitCode, stderr } = await source.attempt("restore", taken.name);
+  expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/copy is damaged:\s+src\/b\/c\/7.txt/)]);
+  delete state["src/b/c/7.txt"];
+  expect(exactly(source.path)).toEqual(state);
 });

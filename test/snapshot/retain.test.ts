@@ -128,3 +128,18 @@ test("what a restore removes does not turn before-wipe into the ruined state", a
   await source.sh("rm -r src README.md");
   expect(await beforeWipe()).toBe(mended.path);
 });
+
+test.for(["rm .git/objects/pack/*", "rm -r .git/objects/*"])(
+  "`%s` is a wipe, and is undone",
+  async (damage, { source }) => {
+    await source.sh(
+      "git init -q --template=; git add .; git commit -qm One; git gc -q; git commit -qm Two --allow-empty",
+    );
+    const good = await source.take();
+    await source.sh(damage);
+    expect((await source.snapshot("path", "before-wipe")).stdout).toBe(good.path);
+    expect((await source.snapshot()).stderr).toContain("mass deletion");
+    await source.sh("snapshot restore before-wipe; git fsck; git commit -qm Three --allow-empty; snapshot; git gc -q");
+    expect((await source.snapshot()).stderr).toBe("");
+  },
+);

@@ -121,11 +121,18 @@ testOnDisk("unreadable files are named, the rest is saved, and the status says s
   expect(stderr).toContain("FIFOs and devices: pipe");
 });
 
-test("folders nested too deep are named, and do not stop the rest from being saved", async ({ source }) => {
+test("what is past a limit is named in little memory, and does not stop the rest from being saved", async ({
+  source,
+}) => {
   fs.mkdirSync(join(source.path, "d/".repeat(510)), { recursive: true });
-  const { exitCode, stdout, stderr } = await source.attempt();
+  source.write({ ".backupignore": "", "src/.backupignore": `${"x".repeat(200_000)}\n${"*a".repeat(400)}\n` });
+  fs.truncateSync(join(source.path, ".backupignore"), 2 ** 25);
+  const capped = { env: { NODE_OPTIONS: "--max-old-space-size=24" } };
+  const { exitCode, stdout, stderr } = await source.snapshot({ ...capped, reject: false });
   expect([exitCode, source.at(stdout).read("README.md")]).toEqual([1, "# proj\n"]);
-  expect(stderr).toContain("too deep");
+  for (const cause of ["too deep", "larger than 256 KiB", "longer than 1024 bytes", "too many stars"]) {
+    expect(stderr).toContain(cause);
+  }
 });
 
 test("a store inside the source never copies itself, and a restore leaves it alone", async ({ source }) => {

@@ -19,7 +19,7 @@ function parseSize(text: string): number | null {
   if (text.trim().toLowerCase() === "none") return null;
   const [, amount, unit = ""] = /^\s*(\d+(?:\.\d+)?) *(?:b|([kmgt])(?:i?b)?)\s*$/i.exec(text) ?? [];
   const size = Math.floor(Number(amount) * 1024 ** (unit ? "kmgt".indexOf(unit.toLowerCase()) + 1 : 0));
-  if (size > 0) return size;
+  if (size > 0 && Number.isSafeInteger(size)) return size;
   throw new UsageError("--max-size", `${text} is not a size`, "write it with a unit, like 500M or 10G, or write none");
 }
 

@@ -25,7 +25,7 @@ function lossSince(store: Store, { name, path, record }: Recorded): Loss {
     if (seen.paths.length === 1) return everything;
     const changes = [
       ...gone.map((path) => change(path)),
-      ...touched.map((index) => change(seen.paths[index] as BytePath, seen.at(index))),
+      ...touched.map((index) => change(seen.paths.at(index), seen.at(index))),
     ];
     return lossIn(changes, () => isEmptied(path, store.source));
   });
@@ -35,7 +35,9 @@ function lossSince(store: Store, { name, path, record }: Recorded): Loss {
 function stateOf(store: Store, snapshot: Snapshot | undefined): Tree<Seen> {
   if (snapshot) return entriesOf(store, snapshot, [""]).entries;
   const seen = openSource(store)?.use((source) => scanAgainst(store, source).seen);
-  return new Map(seen?.paths.map((path, index) => [path, seen.at(index)]));
+  return new Map(
+    seen && Array.from(seen.paths.starts.subarray(1), (_, index) => [seen.paths.at(index), seen.at(index)]),
+  );
 }
 
 const filesIn = (state: Tree<Seen>): BytePath[] => [...state.keys()].filter((path) => asFile(state.get(path)));

@@ -29,7 +29,7 @@ export async function buildFiles(store: Store, { name, serial, scan, changes, ba
   const folders: [BytePath, Seen][] = [];
   function* entries(): Generator<[BytePath, Seen]> {
     for (let index = 0; index < seen.paths.length; index++) {
-      const entry: [BytePath, Seen] = [seen.paths[index] as BytePath, seen.at(index)];
+      const entry: [BytePath, Seen] = [seen.paths.at(index), seen.at(index)];
       if (isFolder(entry[1])) folders.push(entry);
       if (unopened.size === 0 || !unopened.has(entry[0])) yield entry;
     }
@@ -37,8 +37,8 @@ export async function buildFiles(store: Store, { name, serial, scan, changes, ba
   const [copied, unsteady] = [[] as BytePath[], [] as BytePath[]];
   function onCopied({ path: read, mode, size, mtime, digest, unsteady: isUnsteady }: Copied): void {
     const index = toCopy.get(read);
-    // The scan's own string for the path is in memory already.
-    const path = seen.paths[index ?? -1] ?? read;
+    // A slice of the scan's text lets go of the batch's.
+    const path = index === undefined ? read : seen.paths.at(index);
     const space = (index === undefined ? base?.manifest.get(path) : seen.at(index))?.space ?? 0;
     edits.set(path, { mode, size, mtime, digest, born: serial, space });
     copied.push(path);

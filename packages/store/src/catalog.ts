@@ -55,13 +55,31 @@ export function markWipe(store: Store, snapshot: Snapshot, wipe: Wipe): void {
 
 /** Oldest first. A snapshot's description is read once while the store is open. */
 export function readCatalog(store: Store): Snapshot[] {
-  const snapshots = store.root.list("").flatMap((name) => store.described.get(name) ?? describe(store, name) ?? []);
-  store.described = new Map(snapshots.map((snapshot) => [snapshot.name, snapshot]));
+  let snapshots: Snapshot[] = [];
+  // Another command may add one and prune another meanwhile, which a second listing shows.
+  for (let names = store.root.list(""), before: string[] = []; `${names}` !== `${before}`; names = store.root.list("")) {
+    snapshots = names.flatMap((name) => store.described.get(name) ?? describe(store, name) ?? []);
+    store.described = new Map(snapshots.map((snapshot) => [snapshot.name, snapshot]));
+    before = names;
+  }
   let latest = Number.POSITIVE_INFINITY;
   for (const snapshot of snapshots.filter(({ name }) => isOwnName(name)).reverse()) {
     latest = snapshot.time = Math.min(snapshot.time, latest);
   }
   return snapshots.sort((a, b) => a.time - b.time);
+}
+
+/** The catalog, for a long job. Where even its newest is pruned meanwhile, it goes on with those that came since. */
+export function* eachSnapshot(store: Store): Generator<Snapshot> {
+  const met = new Set<string>();
+  for (let newest: Snapshot | undefined; !newest || !store.root.stat(newest.name); ) {
+    const rest = readCatalog(store).filter(({ name }) => !met.has(name));
+    if (rest.length === 0) return;
+    for (newest of rest) {
+      met.add(newest.name);
+      yield newest;
+    }
+  }
 }
 
 /** Locks a snapshot's description until the result is closed: readers share it, and pruning needs it alone. */

@@ -1,8 +1,21 @@
 import type { Hash } from "node:crypto";
 import { Failure } from "@paddock/cli";
-import { type BytePath, type Folder, isFile, isLink } from "@paddock/sys";
-import { liveVersion, sameBytes, type Version } from "@paddock/tree";
+import {
+  type BytePath,
+  type Folder,
+  isFile,
+  isLink,
+  NOT_A_FILE,
+  readAt,
+  type Stat,
+  unless,
+  withFd,
+} from "@paddock/sys";
+import { liveVersion, pour, sameBytes, type Version } from "@paddock/tree";
 import type { Entry } from "./manifest.ts";
+
+/** Small enough to stay in the processor's cache. */
+const PIECE = 2 ** 17;
 
 export const newHash = (): Hash => (require("node:crypto") as typeof import("node:crypto")).createHash("sha256");
 
@@ -32,22 +45,47 @@ export function versionAt(folder: Folder, path: BytePath): Version | undefined {
   return stat && (isFile(stat) || isLink(stat)) ? liveVersion(folder, path, stat) : undefined;
 }
 
+/** Runs `use` on a regular file while it is open. Undefined where there is something else, or nothing. */
+function withFile<T>(folder: Folder, path: BytePath, use: (fd: number, stat: Stat) => T): T | undefined {
+  const file = unless(NOT_A_FILE, () => folder.openFile(path));
+  return file && withFd(file.fd, (fd) => use(fd, file.stat));
+}
+
+const [left, right] = [Buffer.allocUnsafeSlow(PIECE), Buffer.allocUnsafeSlow(PIECE)];
+
+/** Whether an open file holds the same bytes as the file at `path`, if there is one. */
+export function sameAsOpen(fd: number, { size }: Stat, folder: Folder, path: BytePath): boolean | undefined {
+  return withFile(folder, path, (other, stat) => {
+    for (let at = 0; at < size && size === stat.size; at += PIECE) {
+      const length = Math.min(PIECE, size - at);
+      const piece = readAt(fd, left.subarray(0, length), at);
+      if (piece.length < length || !piece.equals(readAt(other, right.subarray(0, length), at))) return false;
+    }
+    return size === stat.size;
+  });
+}
+
 /** Whether two folders hold the same bytes at `path`. On a disk without links, a file stands for one. */
 export const sameAt = (a: Folder, b: Folder, path: BytePath): boolean =>
   ifReadable(() => {
+    const asFiles = withFile(a, path, (fd, stat) => sameAsOpen(fd, stat, b, path));
+    if (asFiles !== undefined) return asFiles;
     const [first, second] = [versionAt(a, path), versionAt(b, path)];
     return first && second && sameBytes(first, second);
   }) ?? false;
 
 /** Reads the copy of a file or link, and holds it against its entry. */
 export function damageTo(snapshot: Folder, path: BytePath, entry: Entry): Damage | undefined {
+  function isSound(fd: number, stat: Stat): boolean {
+    const hash = newHash();
+    return stat.size === entry.size && pour(fd, stat, { hash }) === entry.size && hash.digest("hex") === entry.digest;
+  }
   const verdict = ifReadable(() => {
-    const version = versionAt(snapshot, path);
-    if (!version) return "missing";
-    const isRightKind = !isLink(version) || isLink(entry);
-    return isRightKind && version.size === entry.size && sha256(version.chunks()) === entry.digest
-      ? "sound"
-      : "altered";
+    const asFile = withFile(snapshot, path, isSound);
+    if (asFile !== undefined) return asFile ? "sound" : "altered";
+    const link = versionAt(snapshot, path);
+    if (!link) return "missing";
+    return isLink(entry) && sha256(link.chunks()) === entry.digest ? "sound" : "altered";
   });
   return verdict === "sound" ? undefined : (verdict ?? "unreadable");
 }

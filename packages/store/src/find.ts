@@ -1,5 +1,5 @@
 import { type BytePath, type Folder, isFolder, isLink, isWithin } from "@paddock/sys";
-import { isRecorded, justPruned, type Recorded, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
+import { eachSnapshot, isRecorded, justPruned, type Recorded, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
 import { sha256 } from "./contents.ts";
 import { isUndo, type Journal, readJournal } from "./journal.ts";
 import { Manifest, unlessDamaged } from "./manifest.ts";
@@ -84,7 +84,7 @@ export const listVersions = (place: Place, path: BytePath): Promise<PathVersion[
     const versions: PathVersion[] = [];
     let before: string | undefined;
     let pagesBefore: string | undefined;
-    for (const snapshot of readCatalog(store)) {
+    for (const snapshot of eachSnapshot(store)) {
       const pages = snapshot.record && unlessDamaged(() => new Manifest(store, snapshot.name).pagesOf(path));
       if (pages && pages === pagesBefore) continue;
       const entries = [...entriesOf(store, snapshot, [path]).entries].filter(([other]) => isWithin(other, path));

@@ -3,7 +3,7 @@ import { type BytePath, isWithin, readFile, unless, withFd, writeAll } from "@pa
 import { inWalkOrder, writeState } from "@paddock/tree";
 import { about } from "./catalog.ts";
 import { decodePage, encodePage, type Page } from "./manifest-page.ts";
-import { checksum, isText, listOf, optional, type Shape, tryReadState } from "./state.ts";
+import { isText, listOf, optional, type Shape, tryReadState } from "./state.ts";
 import type { Store } from "./store.ts";
 import { FORMAT } from "./store-file.ts";
 
@@ -36,8 +36,13 @@ const INDEX: Shape<{ rows: PageLine[]; sum?: number }> = {
   sum: optional(Number.isInteger),
 };
 
-/** A page has gzip's checksum. Without one here, a lost line would look like deleted files. */
-const sumOf = (lines: PageLine[]): number => checksum(Buffer.from(lines.join(), "latin1"));
+/** A page has gzip's checksum. Without one here (FNV-1a), a lost line would look like deleted files. */
+function sumOf(lines: PageLine[]): number {
+  const text = lines.join();
+  let sum = 0x811c9dc5 | 0;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  return sum;
+}
 
 export class DamagedManifest extends Failure {}
 

@@ -8,7 +8,7 @@ import type { Store } from "./store.ts";
 /** agsekit keeps a list of its own at the top of each snapshot. */
 const AGSEKIT_LIST = ".inodes";
 
-const wayTo = (path: BytePath): BytePath[] => (path ? [...wayTo(parentPath(path)), parentPath(path)] : []);
+export const wayTo = (path: BytePath): BytePath[] => (path ? [...wayTo(parentPath(path)), parentPath(path)] : []);
 
 /** A test of whether a path is one of `tops` or lies below one, which is quick however many they are. */
 export function atOrBelow(tops: Iterable<BytePath>): (path: BytePath) => boolean {

@@ -1,4 +1,4 @@
-import { count, formatAge, type Notice } from "@paddock/cli";
+import { count, formatAge, type Notice, someOf } from "@paddock/cli";
 import { toText } from "@paddock/sys";
 import { commandFor, named, wordsFor } from "./notices.ts";
 import type { Restored } from "./restore.ts";
@@ -24,10 +24,23 @@ const LEFT: Record<Left["reason"], [string, string]> = {
   failed: ["not restored", "mend that first"],
 };
 
-const OTHER: Record<NonNullable<Restored["other"]>["reason"], string> = {
-  restored: "`latest` is now the state before the last restore, not the snapshot that was restored",
-  "newer work": "a later snapshot lacks some of these files, but holds newer work",
-};
+const MOST_TO_PASTE = 5;
+
+function otherNotice(place: Place, { name, reason, paths }: NonNullable<Restored["other"]>): Notice {
+  const which = `that one is ${name}`;
+  if (reason === "restored") {
+    return ["`latest` is now the state before the last restore, not the snapshot that was restored", which];
+  }
+  const step =
+    paths.length <= MOST_TO_PASTE
+      ? `get it with ${commandFor(place, "restore", name, ...wordsFor(paths))}`
+      : `see all of it with ${commandFor(place, "restore", "--dry-run", name)}, and restore the paths that you want`;
+  return [
+    `a later snapshot lacks some of these files, but holds newer work: ${someOf(paths.map(toText), 3)}`,
+    which,
+    step,
+  ];
+}
 
 function leftNotices({ left }: Restored): Notice[] {
   return Object.entries(LEFT).flatMap(([reason, [before, after]]): Notice[] => {
@@ -43,8 +56,10 @@ function outcomeNotice({ snapshot, target, steps, left }: Restored, isDryRun: bo
     return [left.length > 0 ? `nothing was restored from ${from}` : `nothing differs from ${from}`];
   if (isDryRun) return [`would change ${count(steps.length, "path")} in ${target} to match ${from}`];
   const counts = Object.entries(DONE).flatMap(([action, words]) => {
-    const number = steps.filter((step) => step.action === action).length;
-    return number > 0 ? [`${number} ${words}`] : [];
+    const taken = steps.filter((step) => step.action === action);
+    const folders = taken.filter(({ isFolder }) => isFolder).length;
+    const kinds = [count(taken.length - folders, "file"), count(folders, "folder")].filter((kind) => kind[0] !== "0");
+    return kinds.length > 0 ? [`${kinds.join(" and ")} ${words}`] : [];
   });
   return [`restored ${target} from ${from}`, counts.join(", ")];
 }
@@ -55,7 +70,7 @@ function afterNotices(place: Place, restored: Restored, paths: string[]): Notice
     const step = `restore it too with ${commandFor(place, "restore", snapshot.name, ...wordsFor([git]))}`;
     return [`left ${toText(git)} alone, since it looks intact`, ...(spared.length === 1 ? [step] : [])];
   });
-  if (other) notices.push([OTHER[other.reason], `that one is ${other.name}`]);
+  if (other) notices.push(otherNotice(place, other));
   if (!wasChecked) notices.push([`${snapshot.name} has no recorded hashes, so its files were not checked`]);
   if (wasFull)
     notices.push(["the store has no room to save the present state, so only what it already holds was overwritten"]);

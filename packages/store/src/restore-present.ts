@@ -1,8 +1,9 @@
 import type { BytePath, Folder } from "@paddock/sys";
+import { inWalkOrder } from "@paddock/tree";
 import { isRecorded, readCatalog, type Snapshot } from "./catalog.ts";
 import { exclusionsOf } from "./exclusions.ts";
 import { Manifest, unlessDamaged } from "./manifest.ts";
-import { atOrBelow, onWayOrBelow } from "./reading.ts";
+import { atOrBelow, wayTo } from "./reading.ts";
 import type { Goal, Present } from "./restore-plan.ts";
 import { scanAgainst } from "./scan.ts";
 import type { Store } from "./store.ts";
@@ -13,9 +14,15 @@ export function readPresent(store: Store, source: Folder, snapshot: Snapshot, { 
   const base = latest && unlessDamaged(() => ({ name: latest.name, manifest: new Manifest(store, latest.name) }));
   const againstLatest = base && unlessDamaged(() => scanAgainst(store, source, base));
   const { seen, touched, missed } = againstLatest ?? scanAgainst(store, source);
-  const [isTouched, isConcerned] = [new Set(touched), onWayOrBelow(tops)];
+  const isTouched = new Set(touched);
   const paths = new Map<BytePath, boolean>();
-  for (const [index, path] of seen.paths.entries()) if (isConcerned(path)) paths.set(path, !isTouched.has(index));
+  const add = (index: number) => paths.set(seen.paths.at(index), !isTouched.has(index));
+  for (const top of tops.toSorted(inWalkOrder)) {
+    for (const index of seen.placesOf(wayTo(top))) add(index);
+    for (const first of seen.placesOf([top])) {
+      for (let index = first, end = seen.paths.endOf(first); index < end; index++) add(index);
+    }
+  }
   const oldRules = exclusionsOf(from, snapshot.record?.exclude ?? []);
   const wasMissed = atOrBelow(snapshot.record?.missed ?? []);
   return {

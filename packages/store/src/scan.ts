@@ -4,9 +4,9 @@ import { inWalkOrder, MAX_DEPTH, reasonFor, type Skipped } from "@paddock/tree";
 import { type Exclusions, exclusionsOf, RULES_FILE } from "./exclusions.ts";
 import type { Manifest } from "./manifest.ts";
 import { Sighting } from "./sighting.ts";
+import { Draft } from "./sighting-draft.ts";
 import { loadSighting } from "./sighting-file.ts";
 import type { Store } from "./store.ts";
-import { survey } from "./survey.ts";
 
 /** Something in the source that is not in a snapshot, though no rule excludes it. */
 export interface Missed {
@@ -33,36 +33,59 @@ export interface Scan {
  */
 function scanSource(root: Folder, last: Sighting, exclude: readonly string[], store: Stat): Scan {
   const rules = exclusionsOf(root, exclude);
-  const seen = last.successor(exclude);
-  const scan: Scan = { seen, touched: [], gone: [], missed: [], unusedRules: rules.unused, isNews: false };
+  const seen = new Draft(last);
+  const unsettled: number[] = [];
+  const scan: Omit<Scan, "seen"> = { touched: [], gone: [], missed: [], unusedRules: rules.unused, isNews: false };
   const known = last.paths;
-  const moved = last.vouchesForAny ? survey(root, last) : [];
+  const moved = last.vouchesForAny ? last.survey(root) : [];
   /** The first places in `known` and in `moved` that the walk has not passed. */
   let [next, nextMoved] = [0, 0];
 
   function dropUpTo(end: number): void {
-    while (next < end) scan.gone.push(known[next++] as BytePath);
+    while (next < end) scan.gone.push(known.at(next++));
   }
 
   /** The place of a path in the last scan, or -1. What comes before it there is gone. */
   function meet(path: BytePath): number {
-    while (next < known.length && known[next] !== path && inWalkOrder(known[next] as BytePath, path) < 0) {
-      dropUpTo(next + 1);
+    for (; next < known.length; dropUpTo(next + 1)) {
+      const other = known.at(next);
+      if (other === path) return next++;
+      if (inWalkOrder(other, path) > 0) break;
     }
-    return known[next] === path ? next++ : -1;
+    return -1;
+  }
+
+  /** The first place from `start` on that the last scan cannot vouch for. */
+  function firstMoved(start: number): number {
+    while ((moved[nextMoved] ?? start) < start) nextMoved++;
+    return moved[nextMoved] ?? known.length;
+  }
+
+  /** Visits what is known to be in an untouched folder. Each run of untouched entries is taken over in one piece. */
+  function visitKnown(folder: BytePath, end: number, depth: number): boolean {
+    let isSettled = true;
+    while (next < end) {
+      const place = Math.min(firstMoved(next), end);
+      const path = place < end ? known.at(place) : undefined;
+      const slash = path?.indexOf("/", folder.length + 1) ?? -1;
+      const stop = slash < 0 ? place : known.placeOf((path as BytePath).slice(0, slash));
+      seen.keep(next, stop);
+      next = stop;
+      if (next < end) isSettled = visit(known.at(next), depth, true) && isSettled;
+    }
+    return isSettled;
   }
 
   /** False where the entry is left out for a reason that may end without its folder being touched. */
   function visit(path: BytePath, depth: number, sameRules: boolean): boolean {
     const was = meet(path);
-    const end = was < 0 ? next : last.endOf(was);
-    while ((moved[nextMoved] ?? was) < was) nextMoved++;
-    if (was >= 0 && sameRules && (moved[nextMoved] ?? end) >= end) {
-      seen.addFrom(last, was, end);
+    const end = was < 0 ? next : known.endOf(was);
+    if (was >= 0 && sameRules && firstMoved(was) >= end) {
+      seen.keep(was, end);
       next = end;
       return true;
     }
-    const index = seen.paths.length;
+    const index = seen.length;
     let outcome: Missed["reason"] | "searched" | undefined;
     try {
       outcome = look(path, was, end, depth, sameRules);
@@ -71,11 +94,12 @@ function scanSource(root: Folder, last: Sighting, exclude: readonly string[], st
       outcome = reasonFor(error);
     }
     if (outcome) {
-      seen.paths.length = index;
+      seen.length = index;
       while ((scan.touched.at(-1) ?? -1) >= index) scan.touched.pop();
+      while ((unsettled.at(-1) ?? -1) >= index) unsettled.pop();
       if (outcome !== "searched") scan.missed.push({ path, reason: outcome });
     }
-    if (was >= 0 && seen.paths.length === index) scan.gone.push(path);
+    if (was >= 0 && seen.length === index) scan.gone.push(path);
     dropUpTo(end);
     return outcome === undefined;
   }
@@ -94,14 +118,12 @@ function scanSource(root: Folder, last: Sighting, exclude: readonly string[], st
     if (!isUntouched) scan.touched.push(index);
     let isSettled = true;
     if (names) {
-      const hasNewRules = sameRules && names.includes(RULES_FILE) && !last.has(childPath(path, RULES_FILE));
+      const hasNewRules = sameRules && names.includes(RULES_FILE) && known.placeOf(childPath(path, RULES_FILE)) < 0;
       const areSame = sameRules && !hasNewRules;
       for (const name of names) isSettled = visit(childPath(path, name), depth + 1, areSame) && isSettled;
-    } else if (isFolder(stat)) {
-      while (next < end) isSettled = visit(known[next] as BytePath, depth + 1, true) && isSettled;
-    }
-    if (!isSettled) seen.doubt(index);
-    if (verdict === "search" && seen.paths.length === index + 1) return "searched";
+    } else if (isFolder(stat)) isSettled = visitKnown(path, end, depth + 1);
+    if (!isSettled) unsettled.push(index);
+    if (verdict === "search" && seen.length === index + 1) return "searched";
     scan.isNews ||= !isUntouched && !(was >= 0 && last.isDoubted(was));
     return undefined;
   }
@@ -109,10 +131,12 @@ function scanSource(root: Folder, last: Sighting, exclude: readonly string[], st
   const sameRules =
     last.vouchesForAny &&
     JSON.stringify(exclude) === JSON.stringify(last.exclude) &&
-    !moved.some((index) => known[index]?.endsWith(RULES_FILE));
+    !moved.some((index) => known.at(index).endsWith(RULES_FILE));
   if (!visit("", 0, sameRules)) throw new Failure(root.path, t`was removed while it was being read`);
   scan.isNews ||= !sameRules || scan.gone.length > 0;
-  return scan;
+  const sighting = seen.finish(exclude);
+  for (const index of unsettled) sighting.doubt(index);
+  return { ...scan, seen: sighting };
 }
 
 /** Scans the source against a snapshot of it, or against nothing. */

@@ -46,13 +46,3 @@ export function tryReadState<State>(folder: Folder, name: string, shape: Shape<S
     throw error;
   }
 }
-
-/** FNV-1a by words. It is against torn writes and rot, and loading node:crypto would add a tenth to an idle round. */
-export function checksum(bytes: Buffer): number {
-  let sum = 0x811c9dc5 | 0;
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const whole = bytes.length - (bytes.length % 4);
-  for (let at = 0; at < whole; at += 4) sum = Math.imul(sum ^ words.getInt32(at, true), 0x01000193);
-  for (const byte of bytes.subarray(whole)) sum = Math.imul(sum ^ byte, 0x01000193);
-  return sum;
-}

@@ -1,7 +1,7 @@
 import type { Progress } from "@paddock/cli";
 import { type BytePath, type Folder, isFolder, type Stat } from "@paddock/sys";
 import { inWalkOrder, walk } from "@paddock/tree";
-import { isRecorded, type Recorded, whileHeld } from "./catalog.ts";
+import { eachSnapshot, isRecorded, justPruned, type Recorded, whileHeld } from "./catalog.ts";
 import { type Damage, damageTo } from "./contents.ts";
 import { DamagedManifest, type Entry, Manifest } from "./manifest.ts";
 import { isOwnName } from "./names.ts";
@@ -89,10 +89,11 @@ export const verifySnapshots = (place: Place, when?: string, progress?: Progress
       done += count;
       progress?.(done, total);
     };
-    for (const snapshot of snapshots) {
+    for (const snapshot of when === undefined ? eachSnapshot(store) : snapshots) {
       const { name } = snapshot;
       if (isRecorded(snapshot)) {
         const result = await whileHeld(store, snapshot, (folder) => check(store, snapshot, folder, known, onBytes));
+        if (!result && when !== undefined) throw justPruned(snapshot);
         if (!result) continue;
         known = result.sound;
         verified.checked.push(name);
