@@ -78,3 +78,12 @@ test("the status follows git diff", async ({ project, fork }) => {
   }
   expect(await project.run("sh", "-c", "fsdiff | head -c 4")).toMatchObject({ stdout: "diff", stderr: "" });
 });
+
+test("a PATH finds what is new, gone or replaced at or below it, and nothing beside it", async ({ project }) => {
+  project.write({ "a/b/old": "old\n", "a/b/stays": "stays\n", "c/d/e": "e\n", "f/g": "g\n" });
+  const fork = await forkOf(project);
+  await fork.sh("rm -r a/b/old c f ../proj/f; echo file >c; mkdir -p x/y; echo new | tee a/b/new x/y/z x/w README.md");
+  const listed = async (...paths) => (await project.run("fsdiff", "--all", "--name-status", "--", ...paths)).stdout;
+  expect(await listed("a/b")).toBe("A\ta/b/new\nD\ta/b/old");
+  expect(await listed("c/d", "x/y/z", "f")).toBe("D\tc/d/e\nD\tf/g\nA\tx/y/z");
+});

@@ -1,9 +1,12 @@
 import { once } from "node:events";
 import { mkdirSync, readdirSync } from "node:fs";
 import { connect } from "node:net";
+import fc from "fast-check";
 import { expect } from "vitest";
 import { Store } from "../../packages/store/src/store.ts";
 import { hostProgram, until } from "../bridges/user.ts";
+import { readTree } from "../fixtures/files.ts";
+import { rounds } from "../fixtures/rounds.ts";
 import { test } from "../fixtures/world.ts";
 import { startUi, tokenOf } from "./server.ts";
 
@@ -148,4 +151,63 @@ test("a launch runs the profile in the first terminal that opens, and names stay
   await until(async () => (await call("sessions"))[0]?.outcome === "ok");
   expect(world.at(`${project.path}.\`id\` 'x`).read("ran.txt")).toBe("ran\n");
   expect(readdirSync(`${world.home.path}/.local/state/confine`).join()).not.toContain("launch");
+});
+
+test("a broken recipe stops only what needs recipes", async ({ world, project, fork }) => {
+  fork.write({ "new.js": "new\n" });
+  const { call } = await (await startUi(project)).enter();
+  world.home.write({ ".config/paddock/agents/mine.yaml": "program: [" });
+  const [{ forks }] = await call("projects");
+  const { files } = await call("forkChanges", { fork: forks[0].ticket, all: false, isGlance: false });
+  expect(files.map(({ key }) => key)).toEqual(["new.js"]);
+  await expect(call("profiles")).rejects.toThrow("mine.yaml");
+});
+
+test("a stamp holds for one earlier side alone", async ({ project, fork }) => {
+  fork.write({ "README.md": "# first\n" });
+  const { call } = await (await startUi(project)).enter();
+  const [{ forks }] = await call("projects");
+  const { files, comparison } = await call("forkChanges", { fork: forks[0].ticket, all: false, isGlance: false });
+  await fork.sh("echo '# other' >README.md; fsdiff --apply; echo '# first' >README.md");
+  const request = { comparison, reviewed: [[files[0].key, files[0].stamp]], isEverything: false };
+  await expect(call("apply", request)).rejects.toThrow("has changed since it was shown");
+  expect(project.read("README.md")).toBe("# other\n");
+});
+
+test("any request gets an answer or a problem in words, and changes nothing", async ({ project, fork }) => {
+  fork.write({ "new.js": "new\n" });
+  await project.run("snapshot");
+  const ui = await startUi(project);
+  const { call, secret } = await ui.enter();
+  const [{ forks, ticket }] = await call("projects");
+  const listing = { fork: forks[0].ticket, all: false, isGlance: false };
+  const { files, comparison } = await call("forkChanges", listing);
+  const [{ name: snapshot }] = (await call("timeline", { project: ticket })).snapshots;
+  const right = {
+    forkChanges: listing,
+    diff: { comparison, key: "new.js", proof: files[0].proof, isWholeFile: false },
+    apply: { comparison, reviewed: [["new.js", "stale"]], isEverything: false },
+    discard: { fork: forks[0].ticket, stamp: "stale" },
+    snapshotChanges: { project: ticket, from: null, to: snapshot },
+    restorePlan: { project: ticket, snapshot, keys: ["src"] },
+    readFile: { name: "none", file: "confine.yaml" },
+    answer: { id: "none", answer: "no" },
+  };
+  const words = fc.oneof(
+    fc.string({ unit: "binary" }),
+    fc.constantFrom("", "..", "../x", "/", "a\0b", "x".repeat(300), ticket),
+  );
+  const values = fc.oneof(words, fc.jsonValue(), fc.array(words), fc.array(fc.tuple(words, words)));
+  const before = [readTree(project.path), readTree(fork.path)];
+  const trial = fc.asyncProperty(fc.constantFrom(...Object.keys(right)), fc.nat(), values, async (name, at, value) => {
+    const keys = Object.keys(right[name]);
+    const body = at % 8 === 0 ? value : { ...right[name], [keys[at % keys.length]]: value };
+    const { status, text } = await ui.send(`/api/${name}`, secret, body);
+    expect(status).toBe(200);
+    expect(String(JSON.parse(text).problem)).not.toMatch(
+      /cut short|TypeError|RangeError|Cannot read|\bat \S+ \(|report/,
+    );
+  });
+  await fc.assert(trial, { numRuns: rounds(100) });
+  expect([readTree(project.path), readTree(fork.path)]).toEqual(before);
 });

@@ -48,11 +48,14 @@ describe.skipIf(lacks("chromium", "curl"))("the page", () => {
     await press("Restore");
     await sees(/^restored /);
     expect([project.read("src/main.js"), project.has("README.md")]).toEqual(["one\n2\nthree\n", false]);
+    await sees("Many files were deleted at once.");
 
     await press("Restore all");
     await soon(() => page.locator("dialog .warn li").allTextContents()).toEqual(["junk.txt"]);
     await isAccessible();
     await press("Restore");
+    await soon(() => project.has("README.md")).toBe(true);
+    await soon(() => page.getByText("Many files were deleted at once.").count()).toBe(0);
     await press("Undo");
     expect([project.has("junk.txt"), project.has("README.md")]).toEqual([false, true]);
     await press("Restore");

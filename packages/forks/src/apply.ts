@@ -6,9 +6,9 @@ import { manifestOf } from "./changes.ts";
 import type { Fork } from "./fork.ts";
 import { markTaken, offerChanges } from "./hand-out.ts";
 
-export interface ApplyWatchers {
+export interface ApplyWatchers<One> {
   /** Sees the very versions that will be merged, before any is, and may throw. */
-  check?(changes: readonly Change[]): void;
+  check?(changes: readonly One[]): void;
   /** Gets what was done, even where an error cut it short. */
   report(outcomes: Outcome[]): void;
 }
@@ -27,11 +27,20 @@ export function requireSource(fork: Fork): Folder {
   throw new Failure(fork.source, "the source is gone", step);
 }
 
-/** Merges changes of a fork into its source, and notes them as taken. */
-export function applyToSource(fork: Fork, changes: readonly Change[], { check, report }: ApplyWatchers): Outcome[] {
+/**
+ * Merges changes of a fork into its source, and notes them as taken. The caller has had the turn since it found
+ * them, so that an older version is never merged after a newer one.
+ */
+export function applyToSource<One extends Change>(
+  fork: Fork,
+  { changes, arrived = [] }: { changes: readonly One[]; arrived?: readonly Change[] },
+  { check, report }: ApplyWatchers<One>,
+): Outcome[] {
   const source = requireSource(fork);
   const outcomes: Outcome[] = [];
   try {
+    // A run on a full disk can have merged these without noting it, and a later edit of their lines would collide.
+    offerChanges(fork, arrived, false);
     const offered = offerChanges(fork, changes, false);
     check?.(offered);
     if (offered.length > 0)

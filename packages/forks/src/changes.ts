@@ -1,15 +1,28 @@
-import { type BytePath, DENIED, isFolder, parentPath, spellingTest, unless } from "@paddock/sys";
-import { type Change, inWalkOrder, liveVersion, sameVersion, type Tree, walk } from "@paddock/tree";
-import { type Books, editsInSource, isWhole, settle, settledVersion, sourceStatOf, sourceVersion } from "./arrival.ts";
+import { type BytePath, DENIED, isFolder, isWithin, parentPath, spellingTest, unless, withinAny } from "@paddock/sys";
+import { type Change, inWalkOrder, liveVersion, sameVersion, walk } from "@paddock/tree";
+import { type Books, editsInSource, isWhole, settle, sourceStatOf, sourceVersion } from "./arrival.ts";
 import type { Fork } from "./fork.ts";
-import { readLedger, writeLedger } from "./ledger.ts";
+import { keptVersion, readLedger, saveIfPossible } from "./ledger.ts";
 import { type Manifest, readGeneration, readManifest } from "./manifest.ts";
-import { baseVersion, forkVersion, isHidden, type Scan, scanFork } from "./scan.ts";
+import { restingFiles } from "./resting.ts";
+import { baseVersion, forkVersion, isHidden, type Scan, type ScanOptions, scanFork } from "./scan.ts";
 import { type Undone, undoneInSource } from "./undone.ts";
+
+export interface ForkChange extends Change {
+  /** Differs whenever `before` does, and is had without reading it. */
+  since: string;
+}
+
+export interface FindOptions extends ScanOptions {
+  /** Everything since the fork was made, and not only what the source has yet to take. */
+  all?: boolean;
+}
 
 export interface Found extends Undone {
   /** In the order of a walk. */
-  changes: Change[];
+  changes: ForkChange[];
+  /** Changes that the source holds, though the ledger does not know it. */
+  arrived: ForkChange[];
   /** Whether the fork differs from its base at all, taken or not. */
   differs: boolean;
   /** New files that git ignores, and that neither tools make again nor the source has. */
@@ -18,8 +31,6 @@ export interface Found extends Undone {
   withheld: BytePath[];
   unreadable: BytePath[];
 }
-
-export const CANNOT_WRITE = [...DENIED, "EROFS", "ENOSPC", "EDQUOT"];
 
 const manifests = new WeakMap<Fork, Manifest>();
 
@@ -36,8 +47,7 @@ export function manifestOf(fork: Fork): Manifest {
 export function openBooks(fork: Fork): Books {
   const manifest = manifestOf(fork);
   const books = { fork, manifest, ledger: readLedger(fork, manifest.generation), sourceStat: sourceStatOf(fork) };
-  // What cannot be saved now is found again next time.
-  if (settle(books)) unless(CANNOT_WRITE, () => writeLedger(fork, books.ledger));
+  if (settle(books)) saveIfPossible(fork, books.ledger);
   return books;
 }
 
@@ -59,51 +69,69 @@ function ignoredWork(books: Books, scan: Scan): BytePath[] {
   return work;
 }
 
-const earlierVersion = (books: Books, path: BytePath, all: boolean) =>
-  all ? baseVersion(books.fork, books.manifest, path) : settledVersion(books, path);
-
-export function compareFork(books: Books, all: boolean, stats?: Tree, most = Infinity): Found & { scan: Scan } {
+function changeIn(books: Books, path: BytePath, all: boolean, isSpelledSo: (path: BytePath) => boolean): ForkChange {
   const { fork, manifest, ledger } = books;
+  const taken = all ? undefined : ledger.taken.get(path);
+  const found = forkVersion(fork, path);
+  return {
+    path,
+    before: taken === undefined ? baseVersion(fork, manifest, path) : keptVersion(fork, taken),
+    after: found && isSpelledSo(path) ? found : undefined,
+    since: taken === undefined ? fork.record.created : JSON.stringify(taken),
+  };
+}
+
+export function compareFork(books: Books, options: FindOptions): Found & { scan: Scan } {
+  const { fork, manifest, ledger } = books;
+  const { all = false, within = [""], most } = options;
   const known = new Set<BytePath>();
   for (const [file, version] of ledger.taken) {
     for (let path = file; version && path && !known.has(path); path = parentPath(path)) known.add(path);
   }
-  const scan = scanFork(fork, manifest, known, stats, most);
+  const taken = [...ledger.taken.keys()].filter(withinAny(within));
+  const resting = restingFiles(books, taken);
+  const scan = scanFork(fork, manifest, { known, resting }, options);
+  const stirred = all ? [] : taken.filter((path) => !resting.has(path));
+  const suspects = [...scan.differing].filter((path) => all || !ledger.taken.has(path)).concat(stirred);
   const isSpelledSo = spellingTest(fork.root);
-  const changes: Change[] = [];
-  for (const path of [...new Set([...scan.differing, ...(all ? [] : ledger.taken.keys())])].sort(inWalkOrder)) {
+  const [changes, arrived]: [ForkChange[], ForkChange[]] = [[], []];
+  for (const path of suspects.sort(inWalkOrder)) {
     if (changes.length === most) break;
     if (isHidden(scan, path)) continue;
-    const before = earlierVersion(books, path, all);
-    const found = forkVersion(fork, path);
-    const after = found && isSpelledSo(path) ? found : undefined;
-    const isTaken = () =>
-      (ledger.taken.has(path) && sameVersion(before, after)) || isWhole(editsInSource(books, path, before, after));
-    if ((before || after) && (all || !isTaken())) changes.push({ path, before, after });
+    const change = changeIn(books, path, all, isSpelledSo);
+    const { before, after } = change;
+    if (!(before || after) || (!all && ledger.taken.has(path) && sameVersion(before, after))) continue;
+    (all || !isWhole(editsInSource(books, path, before, after)) ? changes : arrived).push(change);
   }
   return {
     changes,
+    arrived,
     differs: scan.differing.size > 0,
     ignored: ignoredWork(books, scan),
     withheld: scan.withheld,
     // What the fork has itself undone is nothing that the source could lack.
-    ...undoneInSource(books, all ? [] : [...ledger.taken.keys()].filter((path) => scan.differing.has(path))),
+    ...undoneInSource(
+      books,
+      stirred.filter((path) => scan.differing.has(path)),
+    ),
     unreadable: [...scan.unreadable],
     scan,
   };
 }
 
-/** What the source has not taken from a fork yet or, with `all`, everything since the fork was made. */
-export const findChanges = (fork: Fork, { all = false } = {}): Found =>
-  fork.inTurn(() => compareFork(openBooks(fork), all));
-
-/** Up to `most` of those changes, for a first look. Finding none does not show that there are none. */
-export const someChanges = (fork: Fork, most: number, { all = false } = {}): Change[] =>
-  fork.inTurn(() => compareFork(openBooks(fork), all, undefined, most).changes);
+/** What the source has not taken from a fork yet. With `most`, finding nothing does not show that there is nothing. */
+export const findChanges = (fork: Fork, options: FindOptions = {}): Found =>
+  fork.inTurn(() => compareFork(openBooks(fork), options));
 
 /** One that `findChanges` has found, as it is now. */
-export function changeAt(fork: Fork, path: BytePath, { all = false } = {}): Change {
-  const before = fork.inTurn(() => earlierVersion(openBooks(fork), path, all));
-  const found = forkVersion(fork, path);
-  return { path, before, after: found && spellingTest(fork.root)(path) ? found : undefined };
+export const changeAt = (fork: Fork, path: BytePath, { all = false } = {}): ForkChange =>
+  fork.inTurn(() => changeIn(openBooks(fork), path, all, spellingTest(fork.root)));
+
+/** Whether the fork began with a path or has handed it over, though it may be gone by now. */
+export function pathsKnownTo(fork: Fork): (path: BytePath) => boolean {
+  let books: Books | undefined;
+  return (top) => {
+    books ??= fork.inTurn(() => openBooks(fork));
+    return books.manifest.get(top) !== undefined || [...books.ledger.taken.keys()].some((path) => isWithin(path, top));
+  };
 }

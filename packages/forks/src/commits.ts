@@ -4,11 +4,11 @@ import { type BytePath, parentPath, unless } from "@paddock/sys";
 import { type Change, sameVersion, type Version } from "@paddock/tree";
 import type { Books } from "./arrival.ts";
 import { arrivedCommits, identityOfCommit } from "./arrived-commits.ts";
-import { CANNOT_WRITE, openBooks } from "./changes.ts";
+import { openBooks } from "./changes.ts";
 import type { Fork } from "./fork.ts";
 import { type GitView, idsOf, mayHaveGitWork, withGitView } from "./git-view.ts";
 import { offerChanges, updateLedger } from "./hand-out.ts";
-import { writeLedger } from "./ledger.ts";
+import { CANNOT_WRITE, saveIfPossible } from "./ledger.ts";
 import { baseVersion } from "./scan.ts";
 import { asStored, withoutUsersEdits } from "./users-edits.ts";
 import { mustNotTravel } from "./withheld.ts";
@@ -69,7 +69,7 @@ function readCommits(books: Books, view: GitView): Commit[] {
     .flatMap((id) => books.ledger.commits.get(id) ?? [])
     .filter((offered) => !offered.arrived);
   for (const offered of newlyArrived) offered.arrived = true;
-  if (newlyArrived.length > 0) unless(CANNOT_WRITE, () => writeLedger(fork, books.ledger));
+  if (newlyArrived.length > 0) saveIfPossible(fork, books.ledger);
   return commits.slice(commits.findLastIndex(({ id }) => arrived.has(id)) + 1);
 }
 

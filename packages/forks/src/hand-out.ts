@@ -1,9 +1,11 @@
-import { type BytePath, hasCode, removeTree } from "@paddock/sys";
+import { type BytePath, childPath, hasCode, MISSING, removeTree, unless } from "@paddock/sys";
 import { type Change, type Packed, PackWriter, sameVersion, type Version } from "@paddock/tree";
 import { editsInSource, isWhole, markOf, sourceStatOf } from "./arrival.ts";
-import { CANNOT_WRITE, openBooks } from "./changes.ts";
+import { openBooks } from "./changes.ts";
 import type { Fork } from "./fork.ts";
 import {
+  CANNOT_WRITE,
+  HANDED,
   type Kept,
   keptVersion,
   type Ledger,
@@ -18,9 +20,26 @@ import { readGeneration } from "./manifest.ts";
 /** Where the versions that this process has frozen are kept. */
 const frozen = new WeakMap<Version, Packed>();
 
+/** Of the patches that were only looked at, or piped to git at once, this many are remembered. */
+const MOST_PASSING = 4;
+/** A process that has read the ledger may go on reading a pack for a while. */
+const PACK_GRACE_MS = 3_600_000;
+
+const isPassing = (offer: Map<BytePath, Offered>): boolean => offer.values().next().value?.seen === null;
+
+/** Else each look at a large file that keeps changing would cost its size for as long as the fork lasts. */
+function removeSparePacks({ packs }: Fork, { taken, offers }: Ledger): void {
+  const isOld = (pack: BytePath) => (packs.stat(pack)?.mtime ?? Infinity) < (Date.now() - PACK_GRACE_MS) * 1000;
+  const spare = new Set(unless(MISSING, () => packs.list(HANDED))?.map((name) => childPath(HANDED, name)));
+  for (const version of taken.values()) spare.delete(version?.pack ?? "");
+  for (const offer of offers) for (const { version } of offer.values()) spare.delete(version?.pack ?? "");
+  for (const pack of spare) if (isOld(pack)) packs.unlink(pack);
+}
+
 export function updateLedger<T>(fork: Fork, update: (ledger: Ledger) => T): T {
   return fork.inTurn(() => {
     const ledger = readLedger(fork, readGeneration(fork.baseFolder));
+    removeSparePacks(fork, ledger);
     const result = update(ledger);
     writeLedger(fork, ledger);
     return result;
@@ -53,9 +72,10 @@ const samePlace = (a: Kept | undefined, b: Kept): boolean =>
 
 /**
  * Remembers the versions that are about to be handed out, so that the source can later show whether they arrived.
- * `isKept` says that the patch may be applied at any later time. Returns the changes as remembered: whatever a command in the fork does meanwhile, the patch and the ledger agree.
+ * `isKept` says that the patch may be applied at any later time. Returns the changes as remembered: whatever a
+ * command in the fork does meanwhile, the patch and the ledger agree.
  */
-export function offerChanges(fork: Fork, changes: readonly Change[], isKept: boolean): Change[] {
+export function offerChanges<One extends Change>(fork: Fork, changes: readonly One[], isKept: boolean): One[] {
   if (changes.length === 0) return [];
   try {
     return updateLedger(fork, (ledger) => {
@@ -67,7 +87,9 @@ export function offerChanges(fork: Fork, changes: readonly Change[], isKept: boo
         [...earlier].every(
           ([path, { version, seen }]) => (isKept || seen === null) && samePlace(kept.get(path), version),
         );
-      ledger.offers = [...ledger.offers.filter((earlier) => !repeats(earlier)), offer];
+      const others = ledger.offers.filter((earlier) => !repeats(earlier));
+      const stale = new Set(others.filter(isPassing).slice(0, -MOST_PASSING));
+      ledger.offers = [...others.filter((earlier) => !stale.has(earlier)), offer];
       return changes.map((change) => {
         const version = kept.get(change.path) ?? null;
         const after = keptVersion(fork, version);

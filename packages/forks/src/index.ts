@@ -1,5 +1,5 @@
 export * from "./apply.ts";
-export { changeAt, type Found, findChanges, someChanges } from "./changes.ts";
+export { changeAt, type ForkChange, type Found, findChanges, pathsKnownTo } from "./changes.ts";
 export * from "./commits.ts";
 export * from "./create.ts";
 export { enclosingFork, enclosingForkPath, Fork, historyOf, holdFork, homeOf, openFork } from "./fork.ts";

@@ -81,9 +81,11 @@ export class Manifest {
     return place < 0 ? undefined : this.at(place);
   }
 
-  /** The places of the entries that may have changed in the fork. */
-  touchedIn(root: Folder): number[] {
-    return survey(root, { paths: this.paths, marks: this.marks, columns: COLUMNS.length });
+  /** The places, from `start` up to `end`, of the entries that may have changed in the fork. */
+  touchedIn(root: Folder, start: number, end: number): number[] {
+    const paths = { bytes: this.paths.bytes, starts: this.paths.starts.subarray(start, end + 1) };
+    const marks = this.marks.subarray(start * COLUMNS.length, end * COLUMNS.length);
+    return survey(root, { paths, marks, columns: COLUMNS.length }).map((place) => start + place);
   }
 }
 

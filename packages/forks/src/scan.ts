@@ -49,17 +49,42 @@ export function forkVersion(fork: Fork, path: BytePath): Version | undefined {
 export const isHidden = (scan: Scan, path: BytePath): boolean =>
   path !== "" && (scan.unreadable.has(path) || isHidden(scan, parentPath(path)));
 
+export interface ScanOptions {
+  /** Only these paths, and what is below them, are sure to be looked at. */
+  within?: readonly BytePath[] | undefined;
+  /** Is filled with the stat of each path of the manifest. */
+  stats?: Tree | undefined;
+  /** No file is read once this many differ. */
+  most?: number;
+}
+
+/** `LOOK` for each entry that may have changed. */
+function planScan({ root }: Fork, manifest: Manifest, { within = [""], stats }: ScanOptions): Uint8Array {
+  const { paths } = manifest;
+  const plan = new Uint8Array(paths.length).fill(stats ? LOOK : 0);
+  for (const top of stats ? [] : within) {
+    const start = paths.placeOf(top);
+    if (start >= 0) for (const place of manifest.touchedIn(root, start, paths.endOf(start))) plan[place] = LOOK;
+    for (let above = top; above !== ""; ) {
+      above = parentPath(above);
+      const place = paths.placeOf(above);
+      if (place >= 0) plan[place] = LOOK;
+    }
+  }
+  return plan;
+}
+
 /**
  * Takes one stat of each path in the manifest, and lists or reads just those whose ctime or inode has moved.
- * `known` paths are never ignored. `stats`, if given, is filled with what was found. No file is read once `most` differ.
+ * `known` paths are never ignored, and `resting` ones differ without being read.
  */
 export function scanFork(
   fork: Fork,
   manifest: Manifest,
-  known: ReadonlySet<BytePath>,
-  stats?: Tree,
-  most = Infinity,
+  { known, resting }: Record<"known" | "resting", ReadonlySet<BytePath>>,
+  options: ScanOptions,
 ): Scan {
+  const { stats, most = Infinity } = options;
   const { root } = fork;
   const isIgnored = ignoredInFork(fork);
   const gitFolders = new Set(fork.record.repositories.map(dotGit));
@@ -89,8 +114,11 @@ export function scanFork(
 
   function compare(path: BytePath, stat: Stat): void {
     try {
-      if (isFile(stat)) closeFd(root.openFile(path).fd);
-      if (!sameVersion(baseVersion(fork, manifest, path), liveVersion(root, path, stat))) scan.differing.add(path);
+      const base = baseVersion(fork, manifest, path);
+      const isRead = base !== undefined && base.size === stat.size && base.mode === stat.mode && stat.size > 0;
+      // One that cannot be read is found now, rather than in the middle of a patch.
+      if (isFile(stat) && !isRead) closeFd(root.openFile(path).fd);
+      if (!sameVersion(base, liveVersion(root, path, stat))) scan.differing.add(path);
     } catch (error) {
       // The base's own files going missing is no fault of this one.
       if ((error as NodeJS.ErrnoException).path !== root.nameOf(path)) throw error;
@@ -107,8 +135,7 @@ export function scanFork(
   }
 
   const { paths } = manifest;
-  const plan = new Uint8Array(paths.length).fill(stats ? LOOK : 0);
-  if (!stats) for (const place of manifest.touchedIn(root)) plan[place] = LOOK;
+  const plan = planScan(fork, manifest, options);
 
   /** Goes through a folder's names in step with the manifest's. */
   function compareNames(place: number, folder: BytePath): void {
@@ -149,7 +176,11 @@ export function scanFork(
       giveUp(path, error);
     }
   }
-  for (const [path, stat] of [...touched, ...scan.added])
-    if (!isFolder(stat) && scan.differing.size < most) compare(path, stat);
+  for (const found of [touched, scan.added]) {
+    for (const [path, stat] of found) {
+      if (resting.has(path)) scan.differing.add(path);
+      else if (!isFolder(stat) && scan.differing.size < most) compare(path, stat);
+    }
+  }
   return scan;
 }

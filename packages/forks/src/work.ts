@@ -28,7 +28,7 @@ function isSourceGone({ fork, manifest }: Books): boolean {
 /** `stats` is for `scanFork` to fill. */
 export async function inspect(books: Books, stats?: Tree): Promise<Work & { scan: Scan }> {
   const { fork } = books;
-  const found = compareFork(books, false, stats);
+  const found = compareFork(books, { stats });
   const work = { ...found, ...(await gitWorkIn(books, found.scan)), sourceIsGone: isSourceGone(books) };
   const repository = fork.record.repositories.find(({ path }) => path === "");
   const hasUndone = work.reverted.length + work.overwritten.length > 0;

@@ -27,7 +27,7 @@ export function applyFork(fork: Fork, paths: string[], all: boolean): ExitStatus
   requireSource(fork);
   const comparison = compareFork(fork, paths, all);
   if (comparison.changes.length + comparison.unreadable.length === 0) notice(comparison.whenEmpty);
-  const outcomes = applyToSource(fork, comparison.changes, {
+  const outcomes = applyToSource(fork, comparison, {
     report(done) {
       reportOutcomes(fork, done);
       reportLeftOut(comparison);

@@ -1,13 +1,13 @@
 import { realpathSync } from "node:fs";
 import { count, Failure, nearPath, notice, shellWord, someOf } from "@paddock/cli";
-import { type Fork, findChanges } from "@paddock/forks";
+import { type Fork, findChanges, pathsKnownTo } from "@paddock/forks";
 import { type BytePath, Folder, isWithin, keepHeapSmall, MISSING, toText, unless } from "@paddock/sys";
 import { type Change, compareFolders } from "@paddock/tree";
-import { pathFilter } from "./path-filter.ts";
+import { type PathFilter, pathFilter } from "./path-filter.ts";
 
 const LEFT_OUT = ["ignored", "withheld", "reverted", "unreadable"] as const;
 
-type Found = { changes: Change[] } & Record<(typeof LEFT_OUT)[number], BytePath[]>;
+type Found = { changes: Change[]; arrived?: Change[] } & Record<(typeof LEFT_OUT)[number], BytePath[]>;
 
 export interface Comparison extends Found {
   fork?: Fork;
@@ -18,17 +18,16 @@ export interface Comparison extends Found {
 
 export const forkWord = (fork: Fork): string => shellWord(nearPath(fork.path));
 
-function narrowed(found: Found, operands: string[], roots: string[]): Found {
-  if (operands.length === 0) return found;
-  const paths = found.changes.map(({ path }) => path);
-  const { isChosen, leadsToChosen } = pathFilter(operands, roots, paths);
-  const chosen = { ...found, changes: found.changes.filter(({ path }) => isChosen(path)) };
-  for (const kind of LEFT_OUT) chosen[kind] = found[kind].filter((path) => isChosen(path) || leadsToChosen(path));
+function narrowed(found: Found, filter: PathFilter | undefined): Found {
+  if (!filter) return found;
+  const chosen = { ...found, changes: found.changes.filter(({ path }) => filter.isChosen(path)) };
+  for (const kind of LEFT_OUT) chosen[kind] = found[kind].filter(filter.leadsToChosen);
   return chosen;
 }
 
 export function compareFork(fork: Fork, paths: string[], all: boolean): Comparison {
-  const found = narrowed(findChanges(fork, { all }), paths, [fork.path, fork.source]);
+  const filter = paths.length > 0 ? pathFilter(paths, [fork.path, fork.source], pathsKnownTo(fork)) : undefined;
+  const found = narrowed(findChanges(fork, { all, within: filter?.within }), filter);
   const whenEmpty = `${nearPath(fork.path)}: no changes ${all ? "" : "to take "}${paths.length > 0 ? "there" : ""}`;
   return { ...found, fork, target: fork.source, whenEmpty: whenEmpty.trimEnd() };
 }
@@ -37,7 +36,7 @@ function openOperand(path: string): Folder {
   const folder = unless(MISSING, () => Folder.open(path));
   if (folder) return folder;
   throw new Failure(
-    path,
+    path || '""',
     "no such folder",
     "two operands are two folders to compare; to choose paths, put -- before them",
   );
@@ -45,10 +44,12 @@ function openOperand(path: string): Folder {
 
 export function compareOldNew(oldPath: string, newPath: string, paths: string[]): Comparison {
   keepHeapSmall();
-  const found = compareFolders(openOperand(oldPath), openOperand(newPath));
+  const [old, fresh] = [openOperand(oldPath), openOperand(newPath)];
   const roots = [realpathSync.native(newPath), realpathSync.native(oldPath)];
+  const filter = paths.length > 0 ? pathFilter(paths, roots) : undefined;
+  const found = compareFolders(old, fresh, filter?.leadsToChosen);
   return {
-    ...narrowed({ ...found, ignored: [], withheld: [], reverted: [] }, paths, roots),
+    ...narrowed({ ...found, ignored: [], withheld: [], reverted: [] }, filter),
     // Run inside one of the two, the patch is for that one: forwards or, with `git apply -R`, backwards.
     target: roots.toSorted((a, b) => b.length - a.length).find((root) => isWithin(process.cwd(), root)),
     whenEmpty: "no changes",

@@ -25,7 +25,8 @@ export async function main(call: FsdiffCall): Promise<ExitStatus> {
   if (options.apply) {
     allowOnly(call, "--apply", ["apply", "all", "no-pager"]);
     allowOperands(operands, 1);
-    return applyFork(chooseFork(operands[0]), paths, options.all);
+    const fork = chooseFork(operands[0]);
+    return fork.inTurn(() => applyFork(fork, paths, options.all));
   }
   if (options.commits) {
     allowOnly(call, "--commits", ["commits", "no-pager"]);

@@ -1,13 +1,15 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import { Failure, nearPath } from "@paddock/cli";
 import { realPath } from "@paddock/gitdir";
-import { type BytePath, Folder, isWithin, toBytePath } from "@paddock/sys";
+import { type BytePath, Folder, isWithin, parentPath, toBytePath, withinAny } from "@paddock/sys";
 
 type Test = (path: BytePath) => boolean;
 
 export interface PathFilter {
+  /** All that is chosen is at or below these. */
+  within: BytePath[];
   isChosen: Test;
-  /** Whether a folder may hold something that is chosen. */
+  /** Whether a path is chosen, or is a folder that may hold something that is. */
   leadsToChosen: Test;
 }
 
@@ -36,23 +38,25 @@ function wildcardTest(pattern: BytePath): Test {
 }
 
 /**
- * Chooses the paths at or below the operands. An operand that names nothing in the roots or among `changed`
- * is refused: a slip of the finger would otherwise look like "no changes".
+ * Chooses the paths at or below the operands. An operand that names nothing in the roots, nor anything that `was`
+ * there, is refused: a slip of the finger would otherwise look like "no changes".
  */
-export function pathFilter(operands: string[], roots: string[], changed: BytePath[]): PathFilter {
+export function pathFilter(operands: string[], roots: string[], was: Test = () => false): PathFilter {
   const realRoots = roots.flatMap((root) => realPath(root) ?? []);
-  const filters = operands.map((operand): PathFilter => {
+  const [named, patterns] = [[] as BytePath[], [] as Test[]];
+  for (const operand of operands) {
     if (operand === "") throw new Failure("", "an empty PATH names nothing", "use . for everything");
     const wanted = pathBelow(operand, realRoots);
-    const isChosen: Test = (path) => isWithin(path, wanted);
-    if (changed.some(isChosen) || realRoots.some((root) => Folder.with(root, (top) => top.stat(wanted)))) {
-      return { isChosen, leadsToChosen: (folder) => isWithin(wanted, folder) };
-    }
-    if (/[*?]/.test(wanted)) return { isChosen: wildcardTest(wanted), leadsToChosen: () => true };
-    throw new Failure(operand, "no such file or folder on either side");
-  });
+    if (realRoots.some((root) => Folder.with(root, (top) => top.stat(wanted))) || was(wanted)) named.push(wanted);
+    else if (/[*?]/.test(wanted)) patterns.push(wildcardTest(wanted));
+    else throw new Failure(operand, "no such file or folder on either side");
+  }
+  const isNamed = withinAny(named);
+  const ways = new Set<BytePath>();
+  for (const top of named) for (let path = top; path; path = parentPath(path)) ways.add(parentPath(path));
   return {
-    isChosen: (path) => filters.some((filter) => filter.isChosen(path)),
-    leadsToChosen: (path) => filters.some((filter) => filter.leadsToChosen(path)),
+    within: patterns.length > 0 ? [""] : named,
+    isChosen: (path) => isNamed(path) || patterns.some((matches) => matches(path)),
+    leadsToChosen: (path) => patterns.length > 0 || ways.has(path) || isNamed(path),
   };
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { openSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { basename } from "node:path";
 import { closeFd, DENIED, MISSING, sleep, unless } from "@paddock/sys";
 
@@ -36,6 +36,8 @@ export function findReader(): Reader {
  */
 export function outlive(pid: number): boolean {
   closeFd(1);
+  // It takes the free number. koffi flushes standard output at exit, and complains if there is none.
+  openSync("/dev/null", "w");
   const deadline = performance.now() + LONGEST_WAIT_MS;
   while (/\) [^ZX] [^)]*$/.test(textOf(pid, "stat"))) {
     if (performance.now() > deadline) return false;

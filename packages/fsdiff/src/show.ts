@@ -7,6 +7,7 @@ import { jsonListing, nameStatus, statListing } from "./listings.ts";
 import { page } from "./pager.ts";
 import { findReader, outlive } from "./reader.ts";
 import { readerView } from "./reader-view.ts";
+import { inSafeWrites } from "./safe-cuts.ts";
 
 export const FORMS = ["stat", "name-status", "json"] as const;
 
@@ -35,7 +36,8 @@ export async function showChanges(comparison: Comparison, { form, context, usePa
     refuseLosingPipe(destination, changes, fork && `fsdiff --apply ${forkWord(fork)}`);
   }
   const offered = fork ? offerChanges(fork, changes, reader.kind === "kept") : changes;
-  for (const chunk of patchChunks(offered, options)) print(chunk);
+  const patch = patchChunks(offered, options);
+  for (const chunk of reader.kind === "applies" ? inSafeWrites(patch) : patch) print(chunk);
   if (!fork || reader.kind !== "applies" || !outlive(reader.pid)) return;
   if (notArrived(fork, offered).length < offered.length) return;
   notice(

@@ -26,3 +26,10 @@ export const lastName = (path: BytePath): BytePath => path.slice(path.lastIndexO
 /** Whether `path` is `folder` or lies below it. Both are normalised, and both relative or both absolute. */
 export const isWithin = (path: string, folder: string): boolean =>
   folder === "" || folder === "/" || (path.startsWith(folder) && (path[folder.length] ?? "/") === "/");
+
+/** `isWithin` for any of many relative folders, in a time that does not grow with their number. */
+export function withinAny(folders: Iterable<BytePath>): (path: BytePath) => boolean {
+  const tops = new Set(folders);
+  const test = (path: BytePath): boolean => tops.has(path) || (path !== "" && test(parentPath(path)));
+  return tops.has("") ? () => true : test;
+}

@@ -12,6 +12,7 @@ import { type Modified, toTimespecs } from "./times.ts";
 const { O_RDONLY, O_RDWR, O_CREAT, O_EXCL, O_NOFOLLOW, O_NONBLOCK, O_NOCTTY } = constants;
 const { ENOENT, ENOTDIR, ELOOP, EINVAL } = os.errno;
 const CLONE_NOOWNERCOPY = 2;
+const MOST_HELD = 16;
 
 /**
  * An open folder, and the way to everything below it. Each step of a path is opened from the step
@@ -20,6 +21,8 @@ const CLONE_NOOWNERCOPY = 2;
  */
 export class Folder {
   private readonly trail: { path: BytePath; fd: number }[];
+
+  private readonly held = new Map<BytePath, number>();
 
   private constructor(
     /** For messages, and for opening the folder again in another thread. */
@@ -49,6 +52,7 @@ export class Folder {
 
   close(): void {
     for (const step of this.trail.splice(0)) closeFd(step.fd);
+    this.release();
   }
 
   /** A folder below this one, or this one again, to be closed on its own. */
@@ -84,6 +88,20 @@ export class Folder {
       closeFd(fd);
     }
     throw systemError("open", this.nameOf(path), os.errno.ENXIO);
+  }
+
+  /** For a file that never changes, and is read again and again. The descriptor is good until the next call. */
+  heldFile(path: BytePath): number {
+    if (!this.held.has(path)) {
+      if (this.held.size === MOST_HELD) this.release();
+      this.held.set(path, this.openFile(path).fd);
+    }
+    return this.held.get(path) as number;
+  }
+
+  private release(): void {
+    for (const fd of this.held.values()) closeFd(fd);
+    this.held.clear();
   }
 
   /** Makes a file that is not there yet, open for reading and writing. The umask applies. */

@@ -14,6 +14,7 @@ export * from "./path-key.ts";
 export * from "./proc.ts";
 export * from "./project-record.ts";
 export * from "./resolve-links.ts";
+export * from "./spelling.ts";
 export * from "./stat.ts";
 export * from "./times.ts";
 export * from "./user-folders.ts";

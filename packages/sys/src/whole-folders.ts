@@ -1,4 +1,4 @@
-import { type BytePath, childPath, lastName, parentPath } from "./byte-path.ts";
+import { type BytePath, childPath, parentPath } from "./byte-path.ts";
 import type { Folder } from "./folder.ts";
 import { hasCode, unless } from "./libc.ts";
 import { isFolder } from "./stat.ts";
@@ -25,20 +25,4 @@ export function removeTree(folder: Folder, path: BytePath): void {
     for (const name of folder.list(path)) removeTree(folder, childPath(path, name));
     folder.rmdir(path);
   }
-}
-
-/**
- * Where a disk ignores letter case, a path also finds a file that is spelled otherwise. This tests that each name
- * on the way to an existing path is as listed. It lists a folder once, so it does not see later changes.
- */
-export function spellingTest(folder: Folder): (path: BytePath) => boolean {
-  const listings = new Map<BytePath, Set<BytePath>>();
-  function isSpelledSo(path: BytePath): boolean {
-    if (path === "") return true;
-    const parent = parentPath(path);
-    const names = listings.get(parent) ?? new Set(isSpelledSo(parent) ? folder.list(parent) : []);
-    listings.set(parent, names);
-    return names.has(lastName(path));
-  }
-  return isSpelledSo;
 }

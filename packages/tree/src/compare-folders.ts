@@ -17,29 +17,17 @@ const isSameInode = (a: Stat | undefined, b: Stat | undefined): boolean =>
 
 const isVersioned = (stat: Stat | undefined): stat is Stat => stat !== undefined && (isFile(stat) || isLink(stat));
 
-/** Far smaller than a version with a generator of its own, which counts where 100,000 are kept. */
-class FileVersion implements Version {
-  constructor(
-    private readonly root: Folder,
-    private readonly path: BytePath,
-    readonly mode: number,
-    readonly size: number,
-  ) {}
-
-  chunks(): Iterable<Buffer> {
-    return liveVersion(this.root, this.path, this).chunks();
-  }
-}
-
 /** Fails now where the file cannot be read, rather than in the middle of the patch. */
 function readableVersion(root: Folder, path: BytePath, stat: Stat): Version {
-  if (isLink(stat)) return liveVersion(root, path, stat);
-  closeFd(root.openFile(path).fd);
-  return new FileVersion(root, path, stat.mode, stat.size);
+  if (isFile(stat)) closeFd(root.openFile(path).fd);
+  return liveVersion(root, path, stat);
 }
 
-/** The differences between two folders, less `.git`, and less either one where it lies inside the other. */
-export function compareFolders(old: Folder, fresh: Folder): { changes: Change[]; unreadable: BytePath[] } {
+/**
+ * The differences between two folders, less `.git`, and less either one where it lies inside the other.
+ * What `isWanted` refuses is not looked at, nor is anything below it.
+ */
+export function compareFolders(old: Folder, fresh: Folder, isWanted = (_path: BytePath) => true) {
   const changes: Change[] = [];
   const unreadable = new Set<BytePath>();
 
@@ -47,7 +35,7 @@ export function compareFolders(old: Folder, fresh: Folder): { changes: Change[];
   function eachFile(root: Folder, otherRoot: Folder, visit: (path: BytePath, stat: Stat) => void): void {
     const otherTop = otherRoot.stat("");
     function choose(path: BytePath, stat: Stat): boolean {
-      if (lastName(path) === ".git") return false;
+      if (lastName(path) === ".git" || !isWanted(path)) return false;
       if (isVersioned(stat)) visit(path, stat);
       return isFolder(stat) && !isSameInode(stat, otherTop);
     }

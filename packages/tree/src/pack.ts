@@ -1,6 +1,6 @@
 import { ftruncateSync } from "node:fs";
 import { type BytePath, closeFd, type Folder, makeFolders, parentPath, writeAll } from "@paddock/sys";
-import { CHUNK, rangeVersion, type Version } from "./version.ts";
+import { CHUNK, readChunks, type Version } from "./version.ts";
 
 /** Where a version's bytes are kept: in which file of a folder of packs, and from which offset. */
 export interface Packed {
@@ -10,8 +10,26 @@ export interface Packed {
   offset: number;
 }
 
+// A class, because a patch can hold a hundred thousand of these.
+class PackedVersion implements Version {
+  constructor(
+    private readonly packs: Folder,
+    private readonly pack: BytePath,
+    readonly mode: number,
+    readonly size: number,
+    private readonly offset: number,
+  ) {}
+
+  *chunks(): Generator<Buffer> {
+    const { packs, pack, size, offset } = this;
+    for (let at = 0; at < size; at += CHUNK) {
+      yield* readChunks(packs.heldFile(pack), Math.min(CHUNK, size - at), offset + at, () => packs.nameOf(pack));
+    }
+  }
+}
+
 export const packedVersion = (packs: Folder, { pack, mode, size, offset }: Packed): Version =>
-  rangeVersion(packs, pack, mode, size, offset);
+  new PackedVersion(packs, pack, mode, size, offset);
 
 export const ZEROS = Buffer.alloc(CHUNK);
 

@@ -8,11 +8,14 @@ const MAX_SIZE = 2 ** 31;
 const padded = (length: number): number => Math.ceil(length / WORD) * WORD;
 
 /** Against damage, not against forgery. Loading node:crypto would take longer than this does. */
-function checksum(bytes: Buffer): number {
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+export function checksum(bytes: Buffer): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const { length } = bytes;
   let sum = 0x811c9dc5 | 0;
-  for (let at = 0; at < words.length; at++) {
-    sum = Math.imul(((sum << 5) | (sum >>> 27)) ^ (words[at] as number), 0x01000193);
+  for (let at = 0; at < length; ) {
+    const isWord = at + 4 <= length;
+    sum = Math.imul(((sum << 5) | (sum >>> 27)) ^ (isWord ? view.getInt32(at, true) : view.getUint8(at)), 0x01000193);
+    at += isWord ? 4 : 1;
   }
   return sum;
 }

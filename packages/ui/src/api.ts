@@ -1,4 +1,5 @@
-// What the page and the server say to each other. Both import this file, so it imports nothing.
+// What the page and the server say to each other. Both import this file, so it imports only types that need no Node.
+import type { Shown } from "@paddock/bridges/shown";
 
 /** Stands for a project, a fork or a comparison that the server has named. The page cannot make one up. */
 export type Ticket = string;
@@ -38,7 +39,7 @@ export interface FileChange {
   kind: "added" | "deleted" | "modified";
   /** Shows that the server listed this file in this comparison. */
   proof: string;
-  /** Of a fork's file: it differs whenever either side does. */
+  /** Of a fork's file: it differs whenever either side does. Its first word stands for the later side. */
   stamp?: string;
   /** Whether git or an agent would run it without being asked. */
   runsItself?: boolean;
@@ -110,14 +111,8 @@ export interface Session {
   refused: string[];
 }
 
-export interface Approval {
+export interface Approval extends Shown {
   id: string;
-  who: string;
-  title: string;
-  quoted: string[];
-  omission?: string;
-  hold?: string;
-  expires: number;
 }
 
 export interface Health {

@@ -17,11 +17,14 @@ const JOBS = new Map<string, Job>(
   [diffJobs, forkJobs, launchJobs, profileJobs, projectJobs, runJobs, snapshotJobs].flat(),
 );
 
+const NEED_RECIPES = new Set<string>([...launchJobs, ...profileJobs].map(([name]) => name));
+
 async function carryOut({ name, body, key, here }: Order, confine: Confine): Promise<Reply> {
   try {
     const job = JOBS.get(name);
     if (!job) throw new Failure(name, "no such request");
-    await loadAgents();
+    // A broken recipe concerns only the jobs that use recipes. Elsewhere it leaves out a warning at most.
+    await loadAgents().catch((error) => (NEED_RECIPES.has(name) ? Promise.reject(error) : undefined));
     return { result: await job(JSON.parse(body), { ...confine, here, tickets: ticketsWith(key) }) };
   } catch (error) {
     return { problem: failureNotice(error) };

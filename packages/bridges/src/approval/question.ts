@@ -1,4 +1,5 @@
 import { printable, t } from "@paddock/cli";
+import type { Shown } from "./shown.ts";
 
 export interface Question {
   /** In the host's own words, ending in a question mark. */
@@ -12,19 +13,7 @@ export interface Question {
 /** "hold" is a yes that also covers the question's scope for a time. */
 export type Answer = "yes" | "hold" | "no";
 
-/** A question as the user sees it. All its text is bounded and printable. */
-export interface Shown {
-  who: string;
-  title: string;
-  /** Short lines from the sandbox, to be set apart from the rest. */
-  quoted: string[];
-  /** Says how much of the sandbox's text is left out, if any is. */
-  omission?: string;
-  /** The label of the answer "hold", where it is offered. */
-  hold?: string;
-  /** When no answer becomes a no, in milliseconds since 1970. */
-  expires: number;
-}
+export type { Shown };
 
 const [WIDTH, MOST_LINES, LONGEST_TITLE] = [76, 20, 600];
 

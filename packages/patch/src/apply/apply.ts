@@ -5,6 +5,7 @@ import { mergeVersions } from "../merge/versions.ts";
 import { pairRenames } from "../renames.ts";
 import { Journal } from "./journal.ts";
 import { type FolderFacts, type Found, Obstacle, Target } from "./target.ts";
+import { turnsAt } from "./turns.ts";
 
 export type Outcome =
   /** "marked" is applied, with conflict markers. */
@@ -37,7 +38,7 @@ function mergeInto(target: Target, journal: Journal, change: Change, ours: Found
   return conflicts > 0 ? "marked" : "applied";
 }
 
-function attempt(change: Change, action: () => Result): Outcome {
+function outcomeOf(change: Change, action: () => Result): Outcome {
   try {
     return { change, result: action() };
   } catch (error) {
@@ -60,6 +61,8 @@ export function* applyChanges(
   const journal = new Journal(home, root);
   try {
     const target = new Target(root, journal, facts);
+    const inTurn = turnsAt(root);
+    const attempt = (change: Change, action: () => Result) => inTurn(() => outcomeOf(change, action));
     const apply = (change: Change) =>
       attempt(change, () => {
         const ours = target.look(change.path);

@@ -2,6 +2,7 @@ import {
   type BytePath,
   childPath,
   closeFd,
+  DENIED,
   type Folder,
   lastName,
   MISSING,
@@ -19,6 +20,8 @@ import { blobId } from "../blob-id.ts";
 // The name carries the format's version.
 const JOURNAL = "apply.1";
 const UNFINISHED = "unfinished";
+/** A path that no run can have written, or that is out of reach now, must not stand in the way of every later run. */
+const NOT_OURS = [...MISSING, ...DENIED, "EINVAL", "EISDIR", "ENAMETOOLONG", "EILSEQ"];
 
 /**
  * What a run that is killed leaves for the next: the path of the file that it was writing, and an empty
@@ -34,7 +37,7 @@ export class Journal {
     this.folder = home.openFolder(JOURNAL);
     waitForLock(this.folder.fd, "exclusive");
     const remains = readFile(this.folder, UNFINISHED)?.toString("latin1").split("\0")[0];
-    if (remains && /^\.paddock-.*\.tmp$/.test(lastName(remains))) unless(MISSING, () => target.unlink(remains));
+    if (remains && /^\.paddock-.*\.tmp$/.test(lastName(remains))) unless(NOT_OURS, () => target.unlink(remains));
     unless(MISSING, () => this.folder.unlink(UNFINISHED));
     this.unfinished = this.folder.createFile(UNFINISHED, 0o600);
   }

@@ -42,13 +42,15 @@ function Column({ attempt: { fork, changes, byKey }, path }: { attempt: Attempt;
   );
 }
 
+const resultOf = (file: FileChange | undefined) => file?.stamp?.split(" ")[0];
+
 function Both({ attempts, files }: { attempts: Attempt[]; files: FileChange[] }) {
   const [current, open] = useCurrent(files);
   function marks({ key }: FileChange) {
     const [left, right] = attempts.map(({ byKey }) => byKey.get(key));
     return (
       <>
-        {left?.stamp === right?.stamp && <Badge tone="plain">same</Badge>}
+        {resultOf(left) === resultOf(right) && <Badge tone="plain">same</Badge>}
         <Kind kind={left?.kind} />
         <Kind kind={right?.kind} />
       </>

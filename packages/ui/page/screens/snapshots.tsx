@@ -14,11 +14,16 @@ const NoSnapshots = () => (
   </Empty>
 );
 
-/** Whether the user has restored since the last snapshot before a wipe, or has the files back some other way. */
-function isMended(intact: Snapshot, snapshots: Snapshot[]): boolean {
-  const later = snapshots.slice(snapshots.indexOf(intact) + 1);
-  const isAsLarge = ({ counts }: Snapshot) => counts && intact.counts && counts.files >= intact.counts.files;
-  return later.some((snapshot, at) => snapshot.beforeRestore || (at > 0 && isAsLarge(snapshot)));
+/** Whether most of what went after the last snapshot before a wipe is back, by a restore or some other way. */
+function useIsMended(project: Project, intact: Snapshot | undefined, snapshots: Snapshot[]) {
+  const later = intact ? snapshots.slice(snapshots.indexOf(intact) + 1) : [];
+  const isAsLarge = ({ counts }: Snapshot) => counts && intact?.counts && counts.files >= intact.counts.files;
+  const isRefilled = later.slice(1).some(isAsLarge);
+  const isRestored = intact && !isRefilled && later.some(({ beforeRestore }) => beforeRestore);
+  const rest = useCall("restorePlan", isRestored ? { project: project.ticket, snapshot: intact.name, keys: [] } : null);
+  const removed = Math.max(1, ...later.map(({ counts }) => counts?.removed ?? 0));
+  const missing = rest.data?.counts.create ?? 0;
+  return { isMended: isRefilled || (isRestored && !rest.problem && missing * 2 < removed), reload: rest.reload };
 }
 
 function History({ project, stored }: { project: Project; stored: Project[] }) {
@@ -32,7 +37,8 @@ function History({ project, stored }: { project: Project; stored: Project[] }) {
   const snapshots = timeline.data?.snapshots ?? [];
   const named = (name: string | null | undefined) => snapshots.find((one) => one.name === name);
   const intact = named(wipe.data);
-  const isUnmended = intact && !isMended(intact, snapshots);
+  const mending = useIsMended(project, intact, snapshots);
+  const isUnmended = intact && !mending.isMended;
   const current = named(opened) ?? (isUnmended ? intact : snapshots.at(-1));
   const isWayBack = current?.beforeWipe || current === intact;
   const askFor = (snapshot: string, keys: string[]) => ask({ project: project.ticket, snapshot, keys });
@@ -42,6 +48,7 @@ function History({ project, stored }: { project: Project; stored: Project[] }) {
   function reload(): void {
     timeline.reload();
     wipe.reload();
+    mending.reload();
     setRound(round + 1);
   }
   function restored(outcome: Output<"restore">): void {

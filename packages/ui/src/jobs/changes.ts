@@ -1,18 +1,23 @@
 import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
 import { count, someOf } from "@paddock/cli";
 import { type Fork, openFork } from "@paddock/forks";
-import { blobId, quotePath } from "@paddock/patch";
+import { quotePath } from "@paddock/patch";
 import { type BytePath, toText } from "@paddock/sys";
 import { type Change, gitMode } from "@paddock/tree";
 import type { Changes, FileChange, Note } from "../api.ts";
-import { type Comparison, stampOf, type Tickets } from "../tickets.ts";
+import type { Comparison, Tickets } from "../tickets.ts";
 
 /** Two names that differ only in bytes that are not UTF-8 still look different. */
 export const nameOf = (path: BytePath): string =>
   isUtf8(Buffer.from(path, "latin1")) ? toText(path) : quotePath(path);
 
-export const stampOfChange = ({ before, after }: Change): string =>
-  stampOf([before, after].map((version) => version && [gitMode(version), blobId(version, "sha256")]));
+/** The later side, by its contents, and then the earlier. */
+export function stampOfChange({ after, since = "" }: Change & { since?: string }): string {
+  const hash = createHash("sha256").update(after ? gitMode(after).toString(8) : "");
+  for (const chunk of after?.chunks() ?? []) hash.update(chunk);
+  return `${hash.digest("base64url").slice(0, 27)} ${since}`;
+}
 
 /** A file that a running agent cuts or removes meanwhile must not cost the list. No version matches its stamp. */
 export function stampInList(change: Change): string {

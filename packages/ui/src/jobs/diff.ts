@@ -38,7 +38,7 @@ function modeNote({ before, after }: Change): string | undefined {
 }
 
 function diffOf(found: Change, isWholeFile: boolean): FileDiff {
-  const change = { path: found.path, before: copyOf(found.before), after: copyOf(found.after) };
+  const change = { ...found, before: copyOf(found.before), after: copyOf(found.after) };
   // With one mode on both sides, a file that became a link is one diff rather than two.
   const [before, after] = [change.before, change.after].map(
     (version) => version && { mode: 0o100644, size: version.size, chunks: () => version.chunks() },

@@ -12,7 +12,6 @@ import {
   openFork,
   removeFork,
   requireIdle,
-  someChanges,
   stateOf,
   workIn,
 } from "@paddock/forks";
@@ -56,7 +55,7 @@ function outcomeNotes(fork: Fork, outcomes: Outcome[]): Note[] {
 }
 
 function applyReviewed(fork: Fork, all: boolean, reviewed: Map<BytePath, string>, isEverything: boolean): Report {
-  const found = findChanges(fork, { all });
+  const found = findChanges(fork, { all, within: isEverything ? undefined : [...reviewed.keys()] });
   const chosen = found.changes.filter(({ path }) => isEverything || reviewed.has(path));
   function check(changes: readonly Change[]): void {
     const now = new Map(changes.map((change) => [change.path, stampOfChange(change)]));
@@ -67,7 +66,7 @@ function applyReviewed(fork: Fork, all: boolean, reviewed: Map<BytePath, string>
   let done: Outcome[] = [];
   const notes = isEverything ? unreadableNotes(found.unreadable) : [];
   try {
-    applyToSource(fork, chosen, { check, report: (outcomes) => (done = outcomes) });
+    applyToSource(fork, { ...found, changes: chosen }, { check, report: (outcomes) => (done = outcomes) });
   } catch (error) {
     if (done.length === 0) throw error;
     notes.push(failureNotice(error));
@@ -99,7 +98,7 @@ export const forkJobs = [
   job("forkChanges", { fork: text, all: flag, isGlance: flag }, ({ fork, all, isGlance }, { tickets }) =>
     withFork(tickets.read("fork", fork), (fork) => {
       const found = isGlance ? undefined : findChanges(fork, { all });
-      const changes = found?.changes ?? someChanges(fork, GLANCE, { all });
+      const changes = found?.changes ?? findChanges(fork, { all, most: GLANCE }).changes;
       const unasked = new Set(runUnasked(fork.source, changes));
       const files = changes.map((change) => ({
         key: change.path,
@@ -117,7 +116,9 @@ export const forkJobs = [
     ({ comparison, reviewed, isEverything }, { tickets }) => {
       const of = tickets.read("comparison", comparison);
       if (!("fork" in of)) throw new Failure("", "only a fork can be applied");
-      return withFork(of.fork, (fork) => applyReviewed(fork, of.all, new Map(reviewed), isEverything));
+      return withFork(of.fork, (fork) =>
+        fork.inTurn(() => applyReviewed(fork, of.all, new Map(reviewed), isEverything)),
+      );
     },
   ),
 
