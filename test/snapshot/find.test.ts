@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { expect } from "vitest";
 import { readTree } from "../fixtures/files.ts";
-import { MINUTE, test, manyFiles } from "./stores.ts";
+import { MINUTE, manyFiles, test } from "./stores.ts";
 
 const MIB = 2 ** 20;
 

@@ -57,7 +57,11 @@ export function markWipe(store: Store, snapshot: Snapshot, wipe: Wipe): void {
 export function readCatalog(store: Store): Snapshot[] {
   let snapshots: Snapshot[] = [];
   // Another command may add one and prune another meanwhile, which a second listing shows.
-  for (let names = store.root.list(""), before: string[] = []; `${names}` !== `${before}`; names = store.root.list("")) {
+  for (
+    let names = store.root.list(""), before: string[] = [];
+    `${names}` !== `${before}`;
+    names = store.root.list("")
+  ) {
     snapshots = names.flatMap((name) => store.described.get(name) ?? describe(store, name) ?? []);
     store.described = new Map(snapshots.map((snapshot) => [snapshot.name, snapshot]));
     before = names;

@@ -1,5 +1,13 @@
 import { type BytePath, type Folder, isFolder, isLink, isWithin } from "@paddock/sys";
-import { eachSnapshot, isRecorded, justPruned, type Recorded, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
+import {
+  eachSnapshot,
+  isRecorded,
+  justPruned,
+  type Recorded,
+  readCatalog,
+  type Snapshot,
+  whileHeld,
+} from "./catalog.ts";
 import { sha256 } from "./contents.ts";
 import { isUndo, type Journal, readJournal } from "./journal.ts";
 import { Manifest, unlessDamaged } from "./manifest.ts";
