@@ -72,6 +72,26 @@ describe.skipIf(lacks("Xvfb", "xclip"))("with xclip", () => {
     expect([stdout, stderr.match(/more than 32 MiB/g).length]).toEqual(["", 2]);
   });
 
+  test("clients that do not read their pastes hold no more than three", async ({ world, project, clipboard }) => {
+    configure(world, UNASKED);
+    await clipboard.set(png(25 * 2 ** 20), "image/png");
+    project.write({
+      "stall.cjs": `const paste = () => new Promise((resolve) => {
+        const socket = require("net").connect(process.env.PADDOCK_CHANNEL);
+        socket.write('{"verb":"paste","subject":"image/png","size":0}\\n');
+        socket.once("data", (data) => resolve(console.log(/size|too many/.exec(data)[0]) ?? socket.pause()));
+      });
+      (async () => {
+        const sockets = [await paste(), await paste(), await paste(), await paste()];
+        await sockets[0].toArray();
+        await paste();
+        process.exit();
+      })();`,
+    });
+    const { stdout } = await inPlace(project, "node stall.cjs", "--allow", "clipboard");
+    expect(stdout.split("\n")).toEqual(["size", "size", "size", "too many", "size"]);
+  });
+
   test("a paste waits for its yes, and gets what was there when it asked", async ({ world, project, clipboard }) => {
     await clipboard.set("meant");
     const run = inPlace(project, "pbpaste; ! pbpaste", "--allow", "clipboard-read");

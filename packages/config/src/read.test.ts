@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import * as v from "valibot";
 import { expect, test } from "vitest";
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
+import { mutated, unlessRefused } from "../../../test/fixtures/generated.ts";
+import { rounds } from "../../../test/fixtures/rounds.ts";
 import {
   commaList,
   flag,
@@ -74,4 +76,26 @@ test("any text comes back as it was written, and any input gives a value or a fa
 test("the nearest word ignores case and dashes, and is none where all are far", () => {
   expect(nearest("Allowed-Agents", ["allowed_agents", "agents"])).toBe("allowed_agents");
   expect(nearest("colour", ["cpu", "ram"])).toBeUndefined();
+});
+
+test("within its limits, YAML reads as the parser alone would read it", () => {
+  const { node } = fc.letrec((tie) => ({
+    node: fc.oneof({ maxDepth: 3 }, fc.constantFrom("x", "*a ", "*b ", "[]"), tie("anchored"), tie("list"), tie("map")),
+    anchored: fc.tuple(fc.constantFrom("&a ", "&b "), tie("list")).map((parts) => parts.join("")),
+    list: fc.array(tie("node"), { maxLength: 3 }).map((items) => `[${items.join(", ")}]`),
+    map: fc
+      .array(fc.tuple(fc.constantFrom("k", "l", "m", "<<"), tie("node")), { maxLength: 3 })
+      .map((pairs) => `{${pairs.map((pair) => pair.join(": ")).join(", ")}}`),
+  }));
+  const valid = node.map((text) => `a: &a {k: x}\nb: &b [x]\nc: ${text}\n`);
+  fc.assert(
+    fc.property(fc.oneof(valid, mutated(valid, [..."[]{}&*:,?|", "---\n", "- "])), (source) => {
+      const checked = unlessRefused(() => parseYaml(source, "c.yaml", v.unknown()));
+      const plain = () =>
+        JSON.stringify(parse(`${source}`.replace(/\r(?!\n)/g, "\n"), { merge: true, logLevel: "error" }));
+      if (checked) expect(JSON.stringify(checked.value)).toBe(plain());
+      else if (typeof source === "string" && !/<<.*<</.test(source)) expect(plain).toThrow();
+    }),
+    { numRuns: rounds(300) },
+  );
 });

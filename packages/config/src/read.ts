@@ -6,7 +6,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, visit } from "yaml";
 import { checkData, type KeyPath, nameOfKey } from "./check.ts";
 import { dataOf, parseWithinLimits, YamlMistake } from "./yaml.ts";
 
-export const LARGEST_CONFIG = 256 * 1024;
+const LARGEST_CONFIG = 256 * 1024;
 
 /** A file that has passed its schema. */
 export interface Checked<Value> {

@@ -2,7 +2,7 @@ import { Failure, t } from "@paddock/cli";
 import { isAddress } from "./hosts/address.ts";
 import { ruleFor } from "./hosts/match.ts";
 import { type HostList, hostWords, parseHosts } from "./hosts/parse.ts";
-import { canonicalHost, splitPort, type Target } from "./hosts/target.ts";
+import { parseAuthority, splitPort, type Target } from "./hosts/target.ts";
 import type { Variables } from "./options.ts";
 
 /** A proxy of the user's that connections go on through. */
@@ -37,13 +37,11 @@ export function parseUpstream(url: string, source: string): Upstream {
   const [, scheme = "http", user, password = "", authority = ""] =
     /^(?:([a-z\d]+):\/\/)?(?:([^:]*)(?::(.*))?@)?([^/@]*)\/?$/i.exec(url.trim()) ?? [];
   const [protocol, usualPort] = SCHEMES.get(scheme.toLowerCase()) ?? [];
-  const [hostText, portText] = splitPort(authority);
-  const host = canonicalHost(hostText);
-  const port = portText === undefined ? usualPort : Number(portText);
-  if (!protocol || !host || !port || !Number.isInteger(port) || port < 0 || port > 65535)
+  const target = parseAuthority(authority, usualPort);
+  if (!protocol || !target)
     throw new Failure(source, t`not the URL of a proxy`, t`write it as http://, https:// or socks5://, then HOST:PORT`);
   const login = user === undefined ? undefined : { user: unescaped(user), password: unescaped(password) };
-  return { protocol, host, port, ...(login && { login }) };
+  return { protocol, ...target, ...(login && { login }) };
 }
 
 /** NO_PROXY as most programs read it: a name stands for its subdomains too, and what makes no sense is passed over. */

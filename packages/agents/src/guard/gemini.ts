@@ -1,8 +1,9 @@
 // Gemini CLI takes no hook for one run. So every profile of it starts with an extension whose hook runs the script
 // that a variable names, and does nothing without one.
 import { isDeepStrictEqual } from "node:util";
+import stripJsonComments from "strip-json-comments";
 import type { Agent, Json } from "../agent.ts";
-import { settingsIn } from "../formats.ts";
+import { parseObject } from "../json.ts";
 
 export const HOOK_VARIABLE = "GEMINI_CLI_PADDOCK_HOOK";
 const EXTENSION = ".gemini/extensions/paddock-guard";
@@ -13,8 +14,7 @@ const ENABLEMENT = ".gemini/extensions/extension-enablement.json";
 export type Stored = Record<"profile" | "project", (name: string) => Buffer | undefined>;
 
 function read(stored: Stored, place: keyof Stored, name: string): Json {
-  const file = stored[place](name);
-  return (file && settingsIn(name, file)) ?? {};
+  return parseObject(Buffer.from(stripJsonComments(stored[place](name)?.toString() ?? ""))) ?? {};
 }
 
 export function hasExtension({ starters }: Agent, stored: Stored | undefined): boolean {

@@ -1,7 +1,7 @@
 // The small programs that stand between an agent and the guard. They run inside the sandbox.
 
 /** Far below any limit that an agent sets, because an agent lets a command through when its hook runs out of time. */
-export const GUARD_SECONDS = 10;
+const GUARD_SECONDS = 10;
 
 /** Reads any agent's hook input, and asks the guard as Claude Code would. It prints nothing, so it never approves. */
 export const askingScript = (guard: readonly string[]): string => `const [program, ...args] = ${JSON.stringify(guard)};

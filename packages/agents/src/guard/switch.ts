@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import { Failure, shellWord, t } from "@paddock/cli";
 import type { Agent, GuardStyle, Switch } from "../agent.ts";
@@ -29,6 +28,7 @@ const hooksFor = (matcher: string, hook: string) => ({
 
 /** Codex skips a hook unless it has been given the hash of its definition, with the keys in order. */
 function forCodex(hook: string): Switch {
+  const { createHash }: typeof import("node:crypto") = require("node:crypto");
   const command = shellCommand(hook);
   const handler = { async: false, command, timeout: HOOK_SECONDS, type: "command" };
   const identity = JSON.stringify({ event_name: "pre_tool_use", hooks: [handler], matcher: "Bash" });

@@ -72,7 +72,7 @@ export function findProfile(name: string): Profile | undefined {
   const record = Folder.with(paths.path, (folder) => readState<ProfileRecord>(folder, RECORD, PROFILE_FORMAT));
   if (typeof record?.agent !== "string") throw new Failure(join(paths.path, RECORD), t`is missing, or names no agent`);
   const { agent, preset, created } = record;
-  return { ...paths, agent, created, ...(preset && { preset }) };
+  return { ...paths, agent, created, ...(typeof preset === "string" && { preset }) };
 }
 
 export function openProfile(name: string): Profile {

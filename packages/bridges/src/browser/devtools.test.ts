@@ -1,6 +1,7 @@
 import { PassThrough } from "node:stream";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { rounds } from "../../../../test/fixtures/rounds.ts";
 import { DevTools } from "./devtools.ts";
 import { parseCommand } from "./parse.ts";
 
@@ -14,7 +15,7 @@ test("any text gives a command or none", () => {
       const command = parseCommand(Buffer.from(text));
       return !command || (Number.isInteger(command.id) && typeof command.method === "string");
     }),
-    { numRuns: 1000 },
+    { numRuns: rounds(1000) },
   );
 });
 

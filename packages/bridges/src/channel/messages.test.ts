@@ -1,6 +1,7 @@
 import { PassThrough, Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { rounds } from "../../../../test/fixtures/rounds.ts";
 import { LONGEST_LINE, parseRequest, Reader, send } from "./messages.ts";
 
 const cutUp = (bytes: Buffer, sizes: number[]) =>
@@ -52,7 +53,7 @@ test("any line gives a well-formed request or none", () => {
           request.size >= 0)
       );
     }),
-    { numRuns: 1000 },
+    { numRuns: rounds(1000) },
   );
 });
 

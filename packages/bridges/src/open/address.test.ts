@@ -1,6 +1,7 @@
 import { Failure } from "@paddock/cli";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { rounds } from "../../../../test/fixtures/rounds.ts";
 import { callbackOf, webAddress } from "./address.ts";
 
 test("whatever is opened is printable ASCII that starts with http and a plain host", () => {
@@ -15,7 +16,7 @@ test("whatever is opened is printable ASCII that starts with http and a plain ho
       }
       return /^https?:\/\/[\w.:[\]-]+\/[!-~]*$/.test(url.href);
     }),
-    { numRuns: 2000 },
+    { numRuns: rounds(2000) },
   );
 });
 

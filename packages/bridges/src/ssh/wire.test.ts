@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { rounds } from "../../../../test/fixtures/rounds.ts";
 import { hostAliases } from "./client-settings.ts";
 import { counted, formatKeys, parseAgentRequest, parseKeys, TYPE, uint32 } from "./wire.ts";
 
@@ -33,7 +34,7 @@ test("nothing passes but listing, binding, and signing a login or a commit", () 
       expect(parseAgentRequest(signing(rest, message))).toBeUndefined();
       parseKeys(message);
     }),
-    { numRuns: 1000 },
+    { numRuns: rounds(1000) },
   );
   const certificate = [string("ssh-ed25519-cert-v01@openssh.com"), string("nonce")];
   expect(parseAgentRequest(signing(Buffer.of(1), ...certificate))).toBeUndefined();

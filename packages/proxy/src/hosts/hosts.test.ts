@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { rounds } from "../../../../test/fixtures/rounds.ts";
 import { kindOf } from "./address.ts";
 import { obstacleAt, ruleFor, wordsBeyond, wordThatAllows } from "./match.ts";
 import { parseHosts, parseTarget } from "./parse.ts";
@@ -53,7 +54,7 @@ describe("a host's spelling", () => {
         const host = canonicalHost(typed);
         if (host) expect(parseAuthority(showTarget({ host, port: 1 }))).toEqual({ host, port: 1 });
       }),
-      { numRuns: 2000 },
+      { numRuns: rounds(2000) },
     );
   });
 });
@@ -122,7 +123,7 @@ describe("a host list", () => {
         const widens = targets.some((target) => ruleFor(inner, target) && !ruleFor(outer, target));
         expect(wordsBeyond(inner, outer).length > 0).toBe(widens);
       }),
-      { numRuns: 1000 },
+      { numRuns: rounds(1000) },
     );
   });
 });

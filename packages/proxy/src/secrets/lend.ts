@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { finished } from "node:stream";
 import { Failure } from "@paddock/cli";
 import type { Credential } from "../options.ts";
 import { without } from "../serve/headers.ts";
@@ -8,6 +9,8 @@ import { spellingsOf } from "./mask.ts";
 import { asksFor, swap } from "./swap.ts";
 
 const MAX_BODY = 2 ** 20;
+const MOST_READING = 32;
+let reading = 0;
 
 // A front server may route by one of these, to a site of someone else's.
 const STEERING = ["forwarded", "x-forwarded-host", "x-forwarded-server", "x-host", "x-original-url", "x-rewrite-url"];
@@ -43,9 +46,13 @@ function wholeBody(request: IncomingMessage): Promise<Buffer> {
     request.on("data", (chunk: Buffer) => {
       size += chunk.length;
       if (size <= MAX_BODY) chunks.push(chunk);
-      else reject(new Rejection(413, `a request that needs approval holds at most ${MAX_BODY} bytes`));
+      else {
+        chunks.length = 0;
+        reject(new Rejection(413, `a request that needs approval holds at most ${MAX_BODY} bytes`));
+      }
     });
-    request.on("end", () => resolve(Buffer.concat(chunks))).on("error", reject);
+    // Unlike a listener, this also hears of a client that has left already.
+    finished(request, (error) => (error ? reject(error) : resolve(Buffer.concat(chunks))));
   });
 }
 
@@ -53,7 +60,13 @@ async function bodyToJudge(request: IncomingMessage, outgoing: Outgoing): Promis
   const { "content-encoding": encoding, "transfer-encoding": framing = "chunked" } = request.headers;
   if (encoding || framing.toLowerCase() !== "chunked")
     throw new Rejection(403, "the body of a request that needs approval cannot be encoded");
-  outgoing.body ??= await wholeBody(request);
+  if (reading >= MOST_READING) throw new Rejection(503, "too many requests that need approval are being sent");
+  reading++;
+  try {
+    outgoing.body ??= await wholeBody(request);
+  } finally {
+    reading--;
+  }
   return outgoing.body;
 }
 

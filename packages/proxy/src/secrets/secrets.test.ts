@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import fc from "fast-check";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
+import { rounds } from "../../../../test/fixtures/rounds.ts";
 import { parseTarget } from "../hosts/parse.ts";
 import { parseBinding } from "./binding.ts";
 import { maskStream, maskText, spellingsOf } from "./mask.ts";
@@ -113,7 +114,7 @@ describe("masking", () => {
           expect(streamed).not.toContain(secret);
         },
       ),
-      { numRuns: 500 },
+      { numRuns: rounds(500) },
     );
   });
 });

@@ -13,9 +13,9 @@ import { socksRequest } from "./socks.ts";
 import * as socks from "./socks-format.ts";
 import { dismiss, inTime, OPENING_MS, peek } from "./streams.ts";
 import { openTunnel, runTunnel } from "./tunnel.ts";
+import { Unanswered } from "./unanswered.ts";
 
 const IDLE_MS = 5 * 60_000;
-const MAX_PIPELINED = 256;
 
 /** How one protocol tells a client that its tunnel stands, or why not. */
 interface Answers {
@@ -43,7 +43,7 @@ const contain = (client: Duplex, work: Promise<void>): void => void work.catch((
 /** The side of the proxy that clients talk to: HTTP and SOCKS5, told apart by their first byte. */
 export class Front {
   readonly #interceptions = new WeakMap<Duplex, Interception>();
-  readonly #unanswered = new WeakMap<Duplex, number>();
+  readonly #unanswered = new Unanswered();
   readonly #http = createServer({
     maxHeaderSize: MAX_HEAD,
     headersTimeout: OPENING_MS,
@@ -89,14 +89,9 @@ export class Front {
     return new Rejection(407, "the login is missing or wrong; it is in the variable HTTPS_PROXY");
   }
 
-  /** Node reads on while requests wait for their servers, so a client could fill the memory with them. */
   async #request(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { socket } = request;
-    const count = (step: number) =>
-      this.#unanswered.set(socket, (this.#unanswered.get(socket) ?? 0) + step).get(socket) ?? 0;
-    response.once("finish", () => count(-1));
-    if (count(1) > MAX_PIPELINED) socket.destroy();
-    else await this.#answer(request, response, false);
+    if (this.#unanswered.add(request, response)) await this.#answer(request, response, false);
+    else request.socket.destroy();
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse, isUpgrade: boolean): Promise<void> {
@@ -115,7 +110,7 @@ export class Front {
 
   async #upgrade(request: IncomingMessage, client: Duplex, head: Buffer): Promise<void> {
     // Node hands over a connection even while an earlier request on it waits for its reply.
-    if (this.#unanswered.get(client)) return void client.destroy();
+    if (this.#unanswered.isOn(client)) return void client.destroy();
     client.pause().unshift(head);
     // Some clients offer HTTP/2 with every request. It would hide the later ones, and a server may ignore the offer.
     if (hasBody(request) || /h2c/i.test(request.headers.upgrade ?? "")) {
@@ -133,7 +128,7 @@ export class Front {
   }
 
   async #connect(request: IncomingMessage, client: Duplex, head: Buffer): Promise<void> {
-    if (this.#unanswered.get(client)) return void client.destroy();
+    if (this.#unanswered.isOn(client)) return void client.destroy();
     client.pause().unshift(head);
     const target = this.#interceptions.has(client) ? undefined : parseAuthority(request.url ?? "");
     const problem = this.#loginProblem(request);
