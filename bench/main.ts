@@ -3,6 +3,7 @@ import { HEADER } from "./race.ts";
 
 const ALL = [
   "forks",
+  "fsdiff",
   "releases",
   "planted",
   "confine",

@@ -6,9 +6,10 @@ import { findChanges, openFork } from "../../packages/forks/src/index.ts";
 import { readManifest } from "../../packages/forks/src/manifest.ts";
 import { patchChunks } from "../../packages/patch/src/index.ts";
 import { Folder } from "../../packages/sys/src/index.ts";
+import { lacksDisk, mountDisk } from "../fixtures/disks.ts";
 import { rounds } from "../fixtures/rounds.ts";
-import { test } from "../fixtures/world.ts";
-import { patchOf } from "./round-trip.ts";
+import { forkOf, test } from "../fixtures/world.ts";
+import { noise, patchOf } from "./round-trip.ts";
 
 /** Puts the manifest of a fork as 0.2.0 wrote it. */
 function toFirstFormat(base) {
@@ -137,3 +138,18 @@ test("versions that were only looked at do not pile up, and one that was kept st
   await project.git("apply", "../patch");
   expect(await patchOf(project)).toContain("-kept\n+7\n");
 });
+
+test.skipIf(lacksDisk("xfs"))(
+  "where blocks can be shared, a large version that is handed out takes no room",
+  async ({ world }) => {
+    const disk = mountDisk(world, "xfs");
+    const project = disk.at("proj");
+    project.write({ large: noise(20e6) });
+    const fork = await forkOf(project);
+    await fork.sh("echo first >>large");
+    const used = disk.usedBytes();
+    await fork.sh("fsdiff >../patch; echo second >>large");
+    expect(disk.usedBytes() - used).toBeLessThan(10e6);
+    await project.sh("git apply ../patch; fsdiff | git apply; cmp large ../proj.1/large");
+  },
+);

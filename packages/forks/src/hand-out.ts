@@ -1,5 +1,5 @@
 import { type BytePath, childPath, hasCode, MISSING, removeTree, unless } from "@paddock/sys";
-import { type Change, type Packed, PackWriter, sameVersion, type Version } from "@paddock/tree";
+import { CHUNK, type Change, type Packed, PackWriter, sameVersion, type Version } from "@paddock/tree";
 import { editsInSource, isWhole, markOf, sourceStatOf } from "./arrival.ts";
 import { openBooks } from "./changes.ts";
 import type { Fork } from "./fork.ts";
@@ -53,6 +53,8 @@ function freeze(fork: Fork, ledger: Ledger, changes: readonly Change[]): Map<Byt
     const last = ledger.offers.findLast((offer) => offer.has(path))?.get(path)?.version ?? ledger.taken.get(path);
     if (last?.mode === after.mode && sameVersion(keptVersion(fork, last), after)) return last;
     pack ??= new PackWriter(fork.packs, newPackName());
+    const own = after.size > CHUNK ? newPackName() : undefined;
+    if (own && after.cloneTo?.(fork.packs, own)) return { mode: after.mode, size: after.size, pack: own, offset: 0 };
     return pack.add(after);
   };
   try {

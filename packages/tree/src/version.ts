@@ -1,5 +1,5 @@
 import { Failure, t } from "@paddock/cli";
-import { type BytePath, closeFd, type Folder, isLink, readAt } from "@paddock/sys";
+import { type BytePath, closeFd, type Folder, isLink, readAt, statOpen, withFd } from "@paddock/sys";
 
 export const CHUNK = 2 ** 20;
 
@@ -10,6 +10,8 @@ export interface Version {
   size: number;
   /** Exactly `size` bytes, in fresh buffers of CHUNK bytes but for the last. It can be called again. */
   chunks(): Iterable<Buffer>;
+  /** Makes a file that shares its blocks. False, with nothing made, where that cannot be done. */
+  cloneTo?(folder: Folder, path: BytePath): boolean;
 }
 
 /** A path whose state differs. An absent side has no file or link there. */
@@ -61,6 +63,14 @@ class Range implements Version {
       closeFd(fd);
     }
   }
+
+  cloneTo(folder: Folder, path: BytePath): boolean {
+    const clone = withFd(this.folder.openFile(this.path).fd, (fd) => folder.cloneFile(fd, path));
+    if (clone === undefined) return false;
+    if (withFd(clone, statOpen).size === this.size && this.offset === 0) return true;
+    folder.unlink(path);
+    return false;
+  }
 }
 
 /** `size` bytes of a regular file, from `offset` on. The file is open only while they are read. */
@@ -79,7 +89,7 @@ export function wholeBytes(version: Version): Buffer {
 }
 
 export function sameBytes(a: Version, b: Version): boolean {
-  if (a.size !== b.size) return false;
+  if (a === b || a.size !== b.size) return a === b;
   const others = b.chunks()[Symbol.iterator]();
   try {
     for (const chunk of a.chunks()) if (!chunk.equals(others.next().value)) return false;

@@ -1,6 +1,6 @@
 import { toFailure } from "@paddock/cli";
 import { type BytePath, DENIED, type Folder, hasCode, isLink } from "@paddock/sys";
-import { type Change, sameBytes, sameVersion, type Version } from "@paddock/tree";
+import { type Change, gitMode, sameBytes, sameVersion, type Version } from "@paddock/tree";
 import { mergeVersions } from "../merge/versions.ts";
 import { pairRenames } from "../renames.ts";
 import { Journal } from "./journal.ts";
@@ -30,7 +30,9 @@ function mergeInto(target: Target, journal: Journal, change: Change, ours: Found
   const { path, before, after } = change;
   const isEdited = ours.version !== undefined && !(before && sameBytes(before, ours.version));
   if (isEdited && after && journal.hasMerged(path, after, ours.version as Version) && place === ours) return "applied";
-  const { version, conflicts } = mergeVersions(before, ours.version, after);
+  // Where ours is the ancestor, saying so spares reading both again.
+  const isAncestor = before && ours.version && !isEdited && gitMode(before) === gitMode(ours.version);
+  const { version, conflicts } = mergeVersions(isAncestor ? ours.version : before, ours.version, after);
   if (conflicts > 0 && version === ours.version) throw collisionOf(version, after);
   if (version && after && isEdited) journal.noteMerge(path, after, version);
   if (version && (place !== ours || !sameVersion(version, ours.version))) target.put(place, version, ours, isEdited);

@@ -1,6 +1,6 @@
 import { bytesVersion, type Version } from "@paddock/tree";
 import { NEWLINE } from "../lines/text.ts";
-import { findDelta } from "./delta.ts";
+import { findDeltas } from "./delta.ts";
 import type { Piece } from "./pieces.ts";
 
 const DIGITS = Buffer.from("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~");
@@ -53,8 +53,7 @@ function base85Lines(bytes: Buffer): Buffer {
   return lines;
 }
 
-function* binaryHunk(old: Version | undefined, fresh: Version | undefined): Generator<Piece> {
-  const delta = old && fresh && findDelta(old, fresh);
+function* binaryHunk(delta: Buffer | undefined, fresh: Version | undefined): Generator<Piece> {
   const data = delta ? bytesVersion(0, delta) : fresh;
   yield `${delta ? "delta" : "literal"} ${data?.size ?? 0}\n`;
   let rest = Buffer.alloc(0);
@@ -71,6 +70,7 @@ function* binaryHunk(old: Version | undefined, fresh: Version | undefined): Gene
 /** The way from one version to the other, and the way back, which `git apply -R` needs. */
 export function* binaryPatch(before: Version | undefined, after: Version | undefined): Generator<Piece> {
   yield "GIT binary patch\n";
-  yield* binaryHunk(before, after);
-  yield* binaryHunk(after, before);
+  const [forth, back] = before && after ? findDeltas(before, after) : [];
+  yield* binaryHunk(forth, after);
+  yield* binaryHunk(back, before);
 }

@@ -1,5 +1,6 @@
 import { CHUNK, type Version } from "@paddock/tree";
 import { matchLength, viewOf } from "../lines/numbering.ts";
+import { makeRoom } from "../memory.ts";
 
 // Each window of the result is matched against the same window of the original, which bounds the memory.
 const WINDOW = 8 * CHUNK;
@@ -9,17 +10,15 @@ const MAX_INSERT = 0x7f;
 const MAX_COPY = 0xffff;
 const MAX_OFFSET = 2 ** 32 - 1;
 
-/** A version in windows, each of which takes the place of the last in one buffer. */
-function* windowsOf(version: Version): Generator<Buffer, undefined> {
-  const window = Buffer.allocUnsafe(Math.min(version.size, WINDOW));
-  let length = 0;
+/** The chunks of a version, a window at a time. */
+function* windowsOf(version: Version): Generator<Buffer[], undefined> {
+  let chunks: Buffer[] = [];
   for (const chunk of version.chunks()) {
-    length += chunk.copy(window, length);
-    if (length < window.length) continue;
-    yield window;
-    length = 0;
+    if (chunks.push(chunk) * CHUNK < WINDOW) continue;
+    yield chunks;
+    chunks = [];
   }
-  if (length > 0) yield window.subarray(0, length);
+  if (chunks.length > 0) yield chunks;
 }
 
 function hashBlock(view: DataView, at: number): number {
@@ -88,25 +87,35 @@ function encodeWindow(old: Buffer, offset: number, fresh: Buffer, out: ReturnTyp
   out.insert(fresh, done, fresh.length);
 }
 
-/** Git's delta from one version to another, unless it would be nearly as large as the result itself. */
-export function findDelta(old: Version, fresh: Version): Buffer | undefined {
-  if (old.size < BLOCK || old.size > MAX_OFFSET) return undefined;
-  const buffer = Buffer.allocUnsafe(Math.min(Math.floor(fresh.size * 0.8), MAX_DELTA));
+/** A delta in the making. It is given up once it is nearly as large as its result. */
+function deltaBetween(old: Version, fresh: Version) {
+  const isPossible = old.size >= BLOCK && old.size <= MAX_OFFSET;
+  const buffer = Buffer.allocUnsafe(isPossible ? Math.min(Math.floor(fresh.size * 0.8), MAX_DELTA) : 0);
   const out = instructionsIn(buffer);
   out.size(old.size);
   out.size(fresh.size);
-  const oldWindows = windowsOf(old);
+  return { out, bytes: () => (out.length <= buffer.length ? buffer.subarray(0, out.length) : undefined) };
+}
+
+/** Git's deltas from one version to another and back, from one reading of both. */
+export function findDeltas(old: Version, fresh: Version): (Buffer | undefined)[] {
+  const [forth, back] = [deltaBetween(old, fresh), deltaBetween(fresh, old)];
+  const [olds, freshes] = [windowsOf(old), windowsOf(fresh)];
   try {
-    let offset = 0;
-    for (const window of windowsOf(fresh)) {
-      const oldWindow = oldWindows.next().value ?? Buffer.alloc(0);
-      if (oldWindow.equals(window)) out.copy(offset, window.length);
-      else encodeWindow(oldWindow, offset, window, out);
-      if (out.length > buffer.length) return undefined;
-      offset += WINDOW;
+    for (let at = 0; at < Math.max(old.size, fresh.size) && (forth.bytes() || back.bytes()); at += WINDOW) {
+      const [was = [], now = []] = [olds.next().value, freshes.next().value];
+      makeRoom(2 * WINDOW);
+      if (was.length === now.length && was.every((chunk, index) => chunk.equals(now[index] as Buffer))) {
+        for (const { out } of [forth, back]) out.copy(at, Math.min(WINDOW, old.size - at));
+        continue;
+      }
+      const [oldWindow, window] = [Buffer.concat(was), Buffer.concat(now)];
+      if (forth.bytes()) encodeWindow(oldWindow, at, window, forth.out);
+      if (back.bytes()) encodeWindow(window, at, oldWindow, back.out);
     }
   } finally {
-    oldWindows.return(undefined);
+    olds.return(undefined);
+    freshes.return(undefined);
   }
-  return fresh.size > 0 ? buffer.subarray(0, out.length) : undefined;
+  return [forth.bytes(), back.bytes()];
 }
