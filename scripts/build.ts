@@ -34,8 +34,9 @@ function licences(folder: string, builds: Metafile[]): string {
 async function build(name: string): Promise<void> {
   const folder = join(root, "packages", name);
   // `bundles` are the scripts that a command starts beside itself, and `assets` the files that it reads.
-  // `pages` are for a browser.
-  const { bundles, assets = {}, pages = {} } = packageJson(`packages/${name}`);
+  // `packed` scripts start sooner, as a command does, but take two files. `pages` are for a browser.
+  const { bundles, packed, assets = {}, pages = {} } = packageJson(`packages/${name}`);
+  const programs = Object.entries<string>({ [name]: "src/bin.ts", ...packed });
   const common = {
     absWorkingDir: folder,
     outdir: "dist",
@@ -49,17 +50,21 @@ async function build(name: string): Promise<void> {
   } as const;
   const scripts = await bundle({
     ...common,
-    entryPoints: { [name]: "../cli/src/launcher.ts", ...bundles },
+    entryPoints: { ...Object.fromEntries(programs.map(([each]) => [each, "../cli/src/launcher.ts"])), ...bundles },
     outExtension: { ".js": ".cjs" },
     format: "cjs",
   });
   // Each `await import()` starts a chunk, which costs nothing until it is used.
-  const main = await bundle({
-    ...common,
-    entryPoints: { main: "src/bin.ts" },
-    format: "esm",
-    splitting: true,
-    plugins: [fewChunks(join(folder, "src/bin.ts"))],
+  const packs = programs.map(async ([program, main]) => {
+    const { outputFiles, metafile } = await bundle({
+      ...common,
+      entryPoints: { main },
+      format: "esm",
+      splitting: true,
+      plugins: [fewChunks(join(folder, main))],
+    });
+    put(join(folder, "dist", `${program}.chunks`), packChunks(outputFiles));
+    return metafile;
   });
   const browser = await bundle({
     ...common,
@@ -71,10 +76,12 @@ async function build(name: string): Promise<void> {
     nodePaths: [join(root, "packages/ui/node_modules")],
     minify: true,
   });
-  put(join(folder, "dist", `${name}.chunks`), packChunks(main.outputFiles));
   for (const { path, text } of [...scripts.outputFiles, ...browser.outputFiles]) put(path, text);
   for (const [key, from] of Object.entries<string>(assets)) copy(join(folder, from), join(folder, "dist", key));
-  put(join(folder, "dist/LICENSES.txt"), licences(folder, [scripts.metafile, main.metafile, browser.metafile]));
+  put(
+    join(folder, "dist/LICENSES.txt"),
+    licences(folder, [scripts.metafile, ...(await Promise.all(packs)), browser.metafile]),
+  );
   const { command } = require(join(folder, "src/command.ts"));
   put(join(folder, "dist/completion/bash", name), bashCompletion(command));
   put(join(folder, "dist/completion/zsh", `_${name}`), zshCompletion(command));

@@ -16,11 +16,17 @@ export const fewChunks = (entry: string): Plugin => ({
       loader: "ts",
     }));
     // With every late entry reaching the first, all that a start needs is one chunk instead of dozens.
+    // Where the entry itself loads main.ts late, that is a second chunk.
+    const firsts = [
+      entry,
+      ...(readFileSync(entry, "utf8").includes('import("./main.ts")') ? [join(entry, "../main.ts")] : []),
+    ];
+    const imports = firsts.map((path) => `import ${JSON.stringify(path)};`).join("");
     build.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
       kind === "dynamic-import" ? { path: join(resolveDir, path), namespace: "late" } : undefined,
     );
     build.onLoad({ filter: /./, namespace: "late" }, ({ path }) => ({
-      contents: `import ${JSON.stringify(entry)}; export * from ${JSON.stringify(path)};`,
+      contents: `${imports} export * from ${JSON.stringify(path)};`,
       resolveDir: "/",
     }));
   },

@@ -1,8 +1,6 @@
 // Preloaded into confine, this makes a new kernel pass for an old one: Landlock's ABI reads as ABI. confine then asks
 // the kernel only for what that ABI has, and must do the rest itself. `make test-kernels` runs real old kernels.
 // With DOCKER set, it also refuses, by a real seccomp filter, what Docker's default profile refuses.
-const Module = require("node:module");
-
 const { ABI, DOCKER } = process.env;
 const isX64 = process.arch === "x64";
 
@@ -28,18 +26,16 @@ function refuseAsDocker(libc) {
 }
 
 const isAbiQuery = ([number, attributes, , flags]) => number === 444 && attributes === null && flags === 1;
-const plainRequire = Module.prototype.require;
-let patched;
+const { dlopen } = process;
 
-Module.prototype.require = function (name) {
-  const koffi = plainRequire.call(this, name);
-  if (!name.endsWith("/koffi.node")) return koffi;
+process.dlopen = (addon, path) => {
+  dlopen(addon, path);
+  const koffi = addon.exports;
   const libc = koffi.load(null);
-  if (DOCKER && !patched) refuseAsDocker({ func: (prototype) => libc.func(prototype), address: koffi.address });
+  if (DOCKER) refuseAsDocker({ func: (prototype) => libc.func(prototype), address: koffi.address });
   const func = (prototype) => {
     const call = libc.func(prototype);
     return (...args) => (ABI && isAbiQuery(args) ? Math.min(call(...args), Number(ABI)) : call(...args));
   };
-  patched ??= { ...koffi, load: () => ({ func }) };
-  return patched;
+  addon.exports = { ...koffi, load: () => ({ func }) };
 };

@@ -21,12 +21,13 @@ const index: ChunkIndex = JSON.parse(read(8, indexLength).toString());
 const loaded = new Map<string, { exports: unknown }>();
 
 function load(name: string): unknown {
+  const known = loaded.get(name);
+  if (known) return known.exports;
   const place = index[name];
-  if (!place) return require(name);
-  let chunk = loaded.get(name);
-  if (!chunk) {
-    chunk = { exports: {} };
-    loaded.set(name, chunk);
+  // Each source file asks for Node's modules anew, and `require` is slow even for one that it has.
+  const chunk = { exports: place ? {} : require(name) };
+  loaded.set(name, chunk);
+  if (place) {
     const [start, source, compiled] = place;
     const bytes = read(8 + indexLength + start, compiled + source);
     const options = { filename: name, cachedData: bytes.subarray(0, compiled) };
@@ -35,6 +36,4 @@ function load(name: string): unknown {
   return chunk.exports;
 }
 
-// A chunk takes it for `require`.
-Object.assign(load, require);
 load("./main.js");

@@ -60,3 +60,9 @@ export const command = {
     json: { help: "print a listing as JSON" },
   },
 } as const satisfies Command;
+
+/** With one of these options, no command is run. */
+export const FORMS_WITHOUT_RUN: (keyof typeof command.options)[] = [
+  ...(["explain", "why", "trust", "try-hook", "check-answer", "accept", "approve", "doctor", "ui"] as const),
+  ...(["sessions", "profiles", "presets", "new-profile", "edit-profile", "rm-profile"] as const),
+];

@@ -1,4 +1,5 @@
 export { chooseTier } from "./choose-tier.ts";
+export { expectRun } from "./linux-host.ts";
 export type * from "./policy.ts";
 export { decidingRule } from "./rules.ts";
 export { systemRules } from "./system-rules.ts";

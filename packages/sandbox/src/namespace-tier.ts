@@ -1,24 +1,26 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Ending, Failure } from "@paddock/cli";
-import { systemError } from "@paddock/sys";
+import { resolveLinks, systemError } from "@paddock/sys";
+import { canBorrowDescriptors } from "./kernel/borrowing.ts";
 import { pinExact } from "./kernel/pin-exact.ts";
 import { procText } from "./kernel/proc.ts";
 import { close } from "./kernel/syscall.ts";
-import { forgetProbe, NAMESPACE_OPTIONS, whyNoNamespaces } from "./namespace-probe.ts";
+import { type Bwrap, canOwnNetwork, forgetProbe } from "./namespace-probe.ts";
 import { Doorway, HOSTS_LOOPBACK } from "./network/doorway.ts";
 import { leadOut, ownLoopback } from "./network/own-loopback.ts";
 import { refuseNetworkStreams } from "./network/streams.ts";
 import { dutiesIn } from "./plan/duties.ts";
 import { DEVICES, grantsInMounts } from "./plan/grants.ts";
 import { liveRules } from "./plan/live-rules.ts";
-import { type Layout, mountArguments } from "./plan/mounts.ts";
-import { canBorrowDescriptors, commonPlan, explainLayers, withFolders } from "./plan/sandbox-plan.ts";
-import { identityOf, outsideStreams, streamGrants } from "./plan/streams.ts";
+import { treeFor } from "./plan/mounts.ts";
+import { commonPlan, explainLayers, withFolders } from "./plan/sandbox-plan.ts";
+import { identityOf, outsideStreams, streamGrants, terminalOfOutput } from "./plan/streams.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
 import { runStage } from "./run/run.ts";
-import { stageFiles, startStage } from "./run/stage-process.ts";
+import { stageBeforeMounts, stageInMounts } from "./run/stage-commands.ts";
+import { claimStage } from "./run/stage-process.ts";
 import { SOCK_DIAG } from "./supervisor/listening-sockets.ts";
 import { LoopbackGuard } from "./supervisor/loopback-guard.ts";
 import type { Network } from "./supervisor/sockets.ts";
@@ -26,10 +28,7 @@ import { supervise } from "./supervisor/supervise.ts";
 import type { Tier } from "./tier.ts";
 import type { Wiring } from "./wiring.ts";
 
-const OWN_NETWORK = "--unshare-net";
-const STAGE = { script: "/dev/.confine/stage.cjs", addon: "/dev/.confine/koffi.node" };
-
-/** Node runs the stage, so it and its libraries have to be inside even where the policy does not open them. */
+/** Where the stage starts inside the mounts, Node and its libraries have to be there whatever the policy opens. */
 function rulesForNode(policy: Policy): Rule[] {
   const libraries = procText("self/maps").match(/\/.*\.so(\.\d+)*$/gm) ?? [];
   return [...new Set([process.execPath, ...libraries.map((path) => dirname(path))])]
@@ -37,40 +36,31 @@ function rulesForNode(policy: Policy): Rule[] {
     .map((path) => ({ path, access: "read", reason: "Node, which sets up the sandbox" }));
 }
 
-/** Where the supervisor makes the command's sockets, they are of the host's network whatever the command's is. */
-const canOwnNetwork = (bwrap: string, abi: number): boolean =>
-  (abi >= 9 || canBorrowDescriptors()) && !whyNoNamespaces(bwrap, [OWN_NETWORK]);
-
-function prepare(bwrap: string, abi: number, policy: Policy, pin?: Layout["pin"]) {
+function prepare(bwrap: Bwrap, abi: number, policy: Policy, pin?: (path: string) => number) {
   const uid = process.geteuid?.();
   const isRoot = uid === 0;
-  const rules = liveRules([...policy.rules, ...rulesForNode(policy)]);
+  const rules = liveRules(bwrap.letsStageMount ? policy.rules : [...policy.rules, ...rulesForNode(policy)]);
   const runtimeFolder = `/run/user/${uid}`;
   const privateFolders = ["/tmp", "/var/tmp", runtimeFolder].filter((path) => {
     const rule = decidingRule({ rules }, path);
-    return !rule || (rule.path !== path && existsSync(path));
+    return !rule || (rule.path !== path && resolveLinks(path).path === path && existsSync(path));
   });
-  const { script, addon } = stageFiles();
   const hasOwnNetwork = !!policy.hostPorts && canOwnNetwork(bwrap, abi);
-  const argv = [
-    ...[bwrap, ...NAMESPACE_OPTIONS, "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"],
-    ...(hasOwnNetwork ? [OWN_NETWORK] : []),
-    // The stage needs this to seal the devices, and gives it up before the command starts.
-    ...(isRoot ? ["--cap-add", "CAP_SYS_ADMIN"] : []),
-    ...mountArguments({ rules, links: policy.links, privateFolders, isRoot, pin }),
-    ...["--ro-bind", script, STAGE.script, "--ro-bind", addon, STAGE.addon, "--chdir", "/"],
-    ...["--", process.execPath, STAGE.script],
-  ];
+  const tree = treeFor({ rules, links: policy.links, privateFolders, isRoot });
+  const argv = bwrap.letsStageMount
+    ? stageBeforeMounts(bwrap.path, hasOwnNetwork)
+    : stageInMounts(bwrap.path, hasOwnNetwork, tree, pin);
   const streams = outsideStreams(policy);
   const hasOutsideStream = streams.some(({ kind }) => kind === "file");
   const network = !!policy.hostPorts && !hasOwnNetwork;
   const duties = dutiesIn({ abi, sharesHost: false, hasOutsideStream, network, canBorrowDescriptors });
   const grants = [...grantsInMounts(rules, [...privateFolders, "/dev", "/proc"]), ...streamGrants(streams)];
   const env = withFolders(policy, { TMPDIR: "/tmp", XDG_RUNTIME_DIR: runtimeFolder });
-  return { argv, duties, grants, streams, env, isRoot, hasOwnNetwork };
+  const root = bwrap.letsStageMount ? { ...tree, terminal: terminalOfOutput(streams) } : undefined;
+  return { argv, root, duties, grants, streams, env, isRoot, hasOwnNetwork };
 }
 
-async function runInNamespaces(bwrap: string, abi: number, policy: Policy, wiring: Wiring): Promise<Ending> {
+async function runInNamespaces(bwrap: Bwrap, abi: number, policy: Policy, wiring: Wiring): Promise<Ending> {
   refuseNetworkStreams(policy);
   let doorway: Doorway | undefined;
   const pinned: number[] = [];
@@ -81,15 +71,16 @@ async function runInNamespaces(bwrap: string, abi: number, policy: Policy, wirin
     return fd;
   }
   try {
-    const { argv, duties, grants, streams, env, isRoot, hasOwnNetwork } = prepare(bwrap, abi, policy, pin);
+    const { argv, root, duties, grants, streams, env, isRoot, hasOwnNetwork } = prepare(bwrap, abi, policy, pin);
     const network: Network = duties.network ? { guard: new LoopbackGuard(policy.hostPorts ?? []) } : {};
     // Read-only mounts guard every file but the standard streams, which were opened on the host's own.
     const mayChange = (fd: number) => !streams.some(({ identity }) => identity === identityOf(fd));
     return await runStage({
-      stage: startStage(argv, pinned),
+      stage: claimStage(argv, pinned),
       hasInit: true,
       plan: () => ({
         ...commonPlan({ ...policy, env }, abi, duties, grants),
+        root,
         sealedDevices: isRoot ? DEVICES : [],
         reopened: streams.filter(({ kind }) => kind === "common device"),
       }),
@@ -112,15 +103,15 @@ async function runInNamespaces(bwrap: string, abi: number, policy: Policy, wirin
   }
 }
 
-/** bwrap builds a root that holds only the open paths. Inside, Landlock and seccomp close what mounts cannot. */
-export const namespaceTier = (bwrap: string, abi: number): Tier => ({
+/** The command gets a root that holds only the open paths. Inside, Landlock and seccomp close what mounts cannot. */
+export const namespaceTier = (bwrap: Bwrap, abi: number): Tier => ({
   name: "namespaces",
   description: `bubblewrap, Landlock ABI ${abi} and seccomp`,
   canHide: true,
 
   explain(policy) {
-    const { argv, duties, grants } = prepare(bwrap, abi, policy);
-    return { bwrap: argv, ...explainLayers(abi, duties, grants) };
+    const { argv, root, duties, grants } = prepare(bwrap, abi, policy);
+    return { bwrap: argv, ...(root && { root }), ...explainLayers(abi, duties, grants) };
   },
 
   run: (policy, wiring = {}) => runInNamespaces(bwrap, abi, policy, wiring),

@@ -3,18 +3,20 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "@paddock/cli";
 import { Folder, removeTree } from "@paddock/sys";
+import { canBorrowDescriptors } from "./kernel/borrowing.ts";
 import { procLink } from "./kernel/proc.ts";
 import { Doorway, HOSTS_LOOPBACK } from "./network/doorway.ts";
 import { refuseNetworkStreams } from "./network/streams.ts";
 import { dutiesIn } from "./plan/duties.ts";
 import { type Grant, grantsOnHost } from "./plan/grants.ts";
 import { liveRules, narrowsWritable } from "./plan/live-rules.ts";
-import { canBorrowDescriptors, commonPlan, explainLayers, withFolders } from "./plan/sandbox-plan.ts";
+import { commonPlan, explainLayers, withFolders } from "./plan/sandbox-plan.ts";
 import { outsideStreams, streamGrants } from "./plan/streams.ts";
 import type { Policy } from "./policy.ts";
 import { decidingRule } from "./rules.ts";
 import { runStage } from "./run/run.ts";
-import { stageFiles, startStageEarly } from "./run/stage-process.ts";
+import { bareStage } from "./run/stage-commands.ts";
+import { claimStage } from "./run/stage-process.ts";
 import { LoopbackGuard } from "./supervisor/loopback-guard.ts";
 import { supervise } from "./supervisor/supervise.ts";
 import type { Tier } from "./tier.ts";
@@ -40,7 +42,6 @@ function withTemporary(policy: Policy, path: string): Policy {
 
 /** For hosts without user namespaces: Landlock, and confine itself for the calls that Landlock does not cover. */
 export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
-  const claimStage = startStageEarly([process.execPath, stageFiles().script]);
   const dutiesFor = ({ hostPorts }: Policy) =>
     dutiesIn({ abi, sharesHost: true, hasOutsideStream: false, network: !!hostPorts, canBorrowDescriptors });
   return {
@@ -64,7 +65,7 @@ export function supervisorTier(abi: number, whyNoNamespaces: string): Tier {
           return NAMELESS.test(path) || (path.startsWith("/") && decidingRule(policy, path)?.access === "write");
         };
         return await runStage({
-          stage: claimStage(),
+          stage: claimStage(bareStage()),
           hasInit: false,
           plan: () => commonPlan(policy, abi, duties, grantsFor(policy)),
           wire: () => doorway.open(wiring),

@@ -22,7 +22,10 @@ function load(): unknown {
   let failure: unknown = new Error(`koffi is not installed for ${process.platform}-${process.arch}`);
   for (const path of candidates()) {
     try {
-      return require(path);
+      // `require` would first look for a package.json and resolve each link on the way.
+      const addon = { exports: {} };
+      process.dlopen(addon, path);
+      return Object.assign(addon.exports, { path });
     } catch (error) {
       failure = error; // It is built for another C library.
     }

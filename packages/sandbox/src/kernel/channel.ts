@@ -31,11 +31,10 @@ export function send(channel: number, value: unknown, fd?: number): boolean {
 }
 
 /** The next message; its `fd` is -1 where it carries none. */
-export function receive<T>(channel: number, { waits = false } = {}): { value: T; fd: number } | "empty" | "closed" {
+export function receive<T>(channel: number): { value: T; fd: number } | "empty" | "closed" {
   const body = Buffer.allocUnsafe(LARGEST_MESSAGE);
   const control = attachment(-1);
-  const size = syscall("recvmsg", channel, header(body, control), MSG_CMSG_CLOEXEC | (waits ? 0 : MSG_DONTWAIT));
-  if (size === -E.EINTR) return receive(channel, { waits });
+  const size = syscall("recvmsg", channel, header(body, control), MSG_CMSG_CLOEXEC | MSG_DONTWAIT);
   if (size <= 0) return size === -E.EAGAIN ? "empty" : "closed";
   return { value: JSON.parse(body.toString("utf8", 0, size)), fd: control[4] ?? -1 };
 }

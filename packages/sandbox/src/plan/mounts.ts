@@ -10,29 +10,33 @@ export interface Layout {
   /** Empty folders that last for the run. */
   privateFolders: string[];
   isRoot: boolean;
-  /** Opens a path, for bwrap to mount that very file. Without this, the arguments name it, for people to read. */
-  pin?: (path: string) => number;
 }
 
-interface Step {
-  path: string;
-  args: string[];
+export type Mount = { path: string } & (
+  | { kind: "proc" | "dev" }
+  | { kind: "empty"; mode: string }
+  | { kind: "link"; target: string }
+  /** The host's file or folder `from`, with all that is mounted below it. Only "devices" lets a device be opened. */
+  | { kind: "read" | "write" | "devices"; from: string }
+);
+
+/** A root that holds the open paths and nothing else. */
+export interface Tree {
+  /** Outermost first. */
+  mounts: Mount[];
+  /** The mounts that are made read-only once all below them is in place. */
+  sealed: string[];
 }
 
-const step = (path: string, ...args: string[]): Step => ({ path, args: [...args, path] });
-
-const bind = ({ pin }: Layout, option: "--bind" | "--ro-bind", path: string): Step =>
-  pin ? step(path, `${option}-fd`, String(pin(path))) : step(path, option, path);
-
-function mountFor(layout: Layout, { path, access, isFolder, outer }: LiveRule): Step[] {
+function mountFor({ path, access, isFolder, outer }: LiveRule): Mount[] {
   if (access === "write") {
     const holdsDevices = isWithin(path, "/dev") && !isWithin(path, "/dev/shm");
-    return [holdsDevices ? step(path, "--dev-bind", path) : bind(layout, "--bind", path)];
+    return [{ kind: holdsDevices ? "devices" : "write", path, from: path }];
   }
   if (access === "socket" && outer?.access === "write") return [];
-  if (access !== "hidden") return [bind(layout, "--ro-bind", path)];
+  if (access !== "hidden") return [{ kind: "read", path, from: path }];
   // A device cannot be opened on this kind of mount, so the file is refused rather than empty.
-  return [isFolder ? step(path, "--perms", "0111", "--tmpfs") : step(path, "--ro-bind", "/dev/null")];
+  return [isFolder ? { kind: "empty", path, mode: "0111" } : { kind: "read", path, from: "/dev/null" }];
 }
 
 /** A mount point cannot be renamed. Without these, the folder above a read-only path could be swapped for another. */
@@ -54,27 +58,26 @@ function waysThrough({ rules, privateFolders }: Layout): string[] {
 }
 
 /** The links that no mount brings along. */
-function linkSteps({ rules, links }: Layout): Step[] {
+function linksFor({ rules, links }: Layout): Mount[] {
   const targets = new Map(links.map(({ path, target }) => [path, target]));
   const isNeeded = (path: string) =>
     (decidingRule({ rules }, path)?.access ?? "hidden") === "hidden" &&
     !links.some((other) => other.path !== path && isWithin(path, other.path));
-  return [...targets].flatMap(([path, target]) => (isNeeded(path) ? [step(path, "--symlink", target)] : []));
+  return [...targets].flatMap(([path, target]): Mount[] => (isNeeded(path) ? [{ kind: "link", path, target }] : []));
 }
 
-/** The arguments with which bwrap builds a root that holds the open paths and nothing else. */
-export function mountArguments(layout: Layout): string[] {
+export function treeFor(layout: Layout): Tree {
   const { rules, privateFolders, isRoot } = layout;
   const ways = waysThrough(layout);
-  const steps = [
-    step("/proc", "--proc"),
-    step("/dev", "--dev"),
-    ...privateFolders.map((path) => step(path, "--perms", path.endsWith("/tmp") ? "1777" : "0700", "--tmpfs")),
-    ...ways.map((path) => step(path, "--tmpfs")),
-    ...[...new Set(rules.flatMap(anchorsFor))].map((path) => bind(layout, "--bind", path)),
-    ...rules.flatMap((rule) => mountFor(layout, rule)),
-    ...linkSteps(layout),
-  ].sort((a, b) => a.path.length - b.path.length);
+  const mounts: Mount[] = [
+    { kind: "proc", path: "/proc" },
+    { kind: "dev", path: "/dev" },
+    ...privateFolders.map((path): Mount => ({ kind: "empty", path, mode: path.endsWith("/tmp") ? "1777" : "0700" })),
+    ...ways.map((path): Mount => ({ kind: "empty", path, mode: "0755" })),
+    ...[...new Set(rules.flatMap(anchorsFor))].map((path): Mount => ({ kind: "write", path, from: path })),
+    ...rules.flatMap(mountFor),
+    ...linksFor(layout),
+  ];
   const sealed = [
     ...ways,
     ...rules.filter((rule) => rule.access === "hidden" && rule.isFolder).map((rule) => rule.path),
@@ -82,5 +85,5 @@ export function mountArguments(layout: Layout): string[] {
     // Root needs no capability to change the kernel's settings there, nor the modes of its files.
     ...(isRoot ? ["/proc"] : []),
   ];
-  return [...steps.flatMap(({ args }) => args), ...sealed.flatMap((path) => ["--remount-ro", path])];
+  return { mounts: mounts.sort((a, b) => a.path.length - b.path.length), sealed };
 }

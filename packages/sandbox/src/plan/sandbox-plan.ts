@@ -1,18 +1,10 @@
 import { rightsOf } from "landlock-ffi";
 import { compileFilter } from "../kernel/bpf.ts";
-import { close, syscall } from "../kernel/syscall.ts";
 import type { Policy } from "../policy.ts";
 import type { StagePlan } from "../stage/protocol.ts";
 import { type Duties, needsSupervisor } from "./duties.ts";
 import { filterFor } from "./filter.ts";
 import type { Grant } from "./grants.ts";
-
-export function canBorrowDescriptors(): boolean {
-  const self = syscall("pidfd_open", process.pid, 0);
-  const copy = syscall("pidfd_getfd", self, self, 0);
-  [self, copy].forEach(close);
-  return copy >= 0;
-}
 
 /** The part of the stage's plan that both Linux tiers make in the same way. */
 export function commonPlan({ command, cwd, env }: Policy, abi: number, duties: Duties, grants: Grant[]): StagePlan {
@@ -21,7 +13,6 @@ export function commonPlan({ command, cwd, env }: Policy, abi: number, duties: D
     command,
     cwd,
     env,
-    isInit: !duties.sharesHost,
     sealedDevices: [],
     reopened: [],
     landlock: { files, scopes, grants },

@@ -1,5 +1,6 @@
-import { constants, fstatSync } from "node:fs";
+import { constants, fstatSync, statSync } from "node:fs";
 import { Failure } from "@paddock/cli";
+import { DENIED, MISSING, unless } from "@paddock/sys";
 import { procLink } from "../kernel/proc.ts";
 import { struct, syscall } from "../kernel/syscall.ts";
 import type { Policy } from "../policy.ts";
@@ -20,8 +21,8 @@ export interface Stream {
   identity: string;
 }
 
-export function identityOf(fd: number): string {
-  const { dev, ino } = fstatSync(fd, { bigint: true });
+export function identityOf(file: number | string): string {
+  const { dev, ino } = typeof file === "number" ? fstatSync(file, { bigint: true }) : statSync(file, { bigint: true });
   return `${dev}:${ino}`;
 }
 
@@ -37,6 +38,13 @@ export function outsideStreams(policy: Policy): Stream[] {
     return [{ fd, path, kind, mode: syscall("fcntl", fd, F_GETFL) & 3, identity: identityOf(fd) }];
   });
 }
+
+/** The path of standard output, if that is a terminal. One from outside a container may share its name with another. */
+export const terminalOfOutput = (streams: Stream[]): string | undefined =>
+  streams.find(
+    ({ fd, kind, path, identity }) =>
+      fd === 1 && kind === "terminal" && unless([...MISSING, ...DENIED], () => identityOf(path)) === identity,
+  )?.path;
 
 /** Lets /dev/stdin and the like be opened again, for no more than the stream itself is open for. */
 export const streamGrants = (streams: Stream[]): Grant[] =>

@@ -1,17 +1,9 @@
 import { readFileSync, writeSync } from "node:fs";
-import { join } from "node:path";
-import { koffi, systemError } from "@paddock/sys";
+import { systemError } from "@paddock/sys";
 import { openChannel, send } from "../kernel/channel.ts";
 import { endChild, spawn } from "../kernel/spawn.ts";
 import { close, memoryFile, pathToFd } from "../kernel/syscall.ts";
 import { CHANNEL_FD, type Order, STDERR_FD, type StagePlan } from "../stage/protocol.ts";
-
-/** The files that the stage is made of, beside Node itself. */
-export function stageFiles(): { script: string; addon: string } {
-  koffi();
-  const addon = Object.keys(require.cache).find((path) => path.endsWith("/koffi.node")) ?? "koffi.node";
-  return { script: join(__dirname, "sandbox-stage.cjs"), addon };
-}
 
 export interface StageProcess {
   pid: number;
@@ -21,7 +13,7 @@ export interface StageProcess {
 }
 
 /** Starts the stage, or bwrap around it. Signals are blocked so that Ctrl-C does not end bwrap; Node unblocks them. */
-export function startStage(argv: string[], passed: number[] = []): StageProcess {
+function startStage(argv: string[], passed: number[] = []): StageProcess {
   const [channel, theirs] = openChannel();
   const complaints = memoryFile("complaints");
   const descriptors: [number, number][] = [
@@ -37,15 +29,29 @@ export function startStage(argv: string[], passed: number[] = []): StageProcess 
   return { pid, channel, complaints };
 }
 
-/** Starts the stage long before its plan is ready, so that Node's start is hidden. Returns the way to claim it. */
-export function startStageEarly(argv: string[]): () => StageProcess {
-  let waiting: StageProcess | undefined = startStage(argv);
-  process.once("exit", () => waiting && endChild(waiting.pid));
-  return () => {
-    const stage = waiting ?? startStage(argv);
-    waiting = undefined;
-    return stage;
-  };
+let waiting: { stage: StageProcess; key: string } | undefined;
+
+/** A stage that bwrap has not yet tied to its own life finds its channel closed, and leaves by itself. */
+function dismissWaiting(): void {
+  if (!waiting) return;
+  const { pid, channel, complaints } = waiting.stage;
+  waiting = undefined;
+  [channel, complaints].forEach(close);
+  endChild(pid);
+}
+
+/** Starts a stage long before its plan is ready, so that Node's start is hidden behind the planning. */
+export function startStageEarly(argv: string[]): void {
+  waiting = { stage: startStage(argv), key: argv.join("\0") };
+  process.once("exit", dismissWaiting);
+}
+
+/** The stage that was started early, if it was started in just this way, or else a new one. */
+export function claimStage(argv: string[], passed?: number[]): StageProcess {
+  if (waiting?.key !== argv.join("\0")) dismissWaiting();
+  const stage = waiting?.stage ?? startStage(argv, passed);
+  waiting = undefined;
+  return stage;
 }
 
 export function sendPlan({ channel }: StageProcess, plan: StagePlan): void {

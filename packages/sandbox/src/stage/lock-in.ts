@@ -7,15 +7,15 @@ import { close, E, must, struct, syscall } from "../kernel/syscall.ts";
 import { SECCOMP_NEW_LISTENER } from "../plan/filter.ts";
 import { type Grant, RIGHTS } from "../plan/grants.ts";
 import type { StagePlan } from "./protocol.ts";
+import { enterRoot, seal } from "./root.ts";
 
-const MOUNT_ATTR_RDONLY = 1;
 const SECCOMP_SET_MODE_FILTER = 1;
 // Without this, a signal can interrupt a call that the supervisor has already made, and it is made twice.
 const SECCOMP_WAIT_KILLABLE_RECV = 32;
 
 /** The devices are the host's own nodes, whose modes root could change. Reading and writing them still works. */
 function sealDevices({ sealedDevices, reopened }: StagePlan): void {
-  for (const path of sealedDevices) must("mount_setattr", AT_FDCWD, path, 0, struct(MOUNT_ATTR_RDONLY, 0, 0, 0), 32);
+  for (const path of sealedDevices) seal(path);
   for (const { fd, path, mode } of reopened) {
     const fresh = must("openat", AT_FDCWD, path, mode);
     must("dup3", fresh, fd, 0);
@@ -47,6 +47,7 @@ function restrictCalls({ filter, isSupervised }: StagePlan): number | undefined 
 
 /** Confines the calling thread, from which the command then starts. Returns the seccomp listener, if there is one. */
 export function lockIn(plan: StagePlan): number | undefined {
+  if (plan.root) enterRoot(plan.root);
   sealDevices(plan);
   takeBadge();
   dropCapabilities();

@@ -15,6 +15,9 @@ const PR_SET_DUMPABLE = 4;
 const CLOSE_RANGE_CLOEXEC = 4;
 const F_SETFD = 2;
 
+/** As process 1 of a namespace the stage stays. Otherwise it becomes the command. */
+const isInit = process.pid === 1;
+
 /** Skips Node's own exit, which takes time and puts the terminal's settings back. */
 const exit = () => syscall("exit_group", 0) as never;
 
@@ -32,19 +35,6 @@ function arrangeDescriptors(): void {
   must("close_range", 3, 0xffffffff, CLOSE_RANGE_CLOEXEC);
 }
 
-/** Makes the sockets that confine asks for, and returns the file of the plan once that comes. */
-function takeOrders(waits: boolean): number | undefined {
-  for (;;) {
-    const message = receive<Order>(CHANNEL_FD, { waits });
-    if (message === "closed") exit();
-    if (typeof message === "string") return undefined;
-    if (message.value === "plan") return message.fd;
-    const socket = syscall("socket", ...message.value.socket);
-    if (socket < 0) report({ kind: "socket", errno: -socket });
-    else report({ kind: "socket" }, socket);
-  }
-}
-
 let command: number | undefined;
 
 function reap(): void {
@@ -56,16 +46,6 @@ function reap(): void {
   }
 }
 
-/**
- * From Node 22 on, the event loop registers descriptors through io_uring, and aborts where the filter refuses that.
- * So all that process 1 ever watches is registered by a turn of the loop before the filter is in place.
- */
-function startWatching(): Promise<void> {
-  process.on("SIGCHLD", reap);
-  watch(CHANNEL_FD, () => takeOrders(false));
-  return new Promise((resolve) => setImmediate(resolve));
-}
-
 /** As process 1: reaps orphans, and tells exactly how the command stops and ends. Leaving ends every other process. */
 function attend(pid: number): void {
   command = pid;
@@ -75,23 +55,42 @@ function attend(pid: number): void {
   reap();
 }
 
-async function run(): Promise<void> {
-  must("prctl", PR_SET_PDEATHSIG, SIG.SIGKILL);
-  const plan: StagePlan = JSON.parse(readFileSync(takeOrders(true) as number, "utf8"));
-  resetSignals();
-  if (plan.isInit) await startWatching();
+function carryOut(plan: StagePlan): void {
   arrangeDescriptors();
   // Node's other threads are not confined, so the command must never get at this process's memory.
-  if (plan.isInit) must("prctl", PR_SET_DUMPABLE, 0);
+  if (isInit) must("prctl", PR_SET_DUMPABLE, 0);
   const listener = lockIn(plan);
   process.chdir(plan.cwd);
   report({ kind: "confined" }, listener);
-  if (plan.isInit) attend(findAndStart(plan, spawn));
+  if (isInit) attend(findAndStart(plan, spawn));
   else findAndStart(plan, exec);
 }
 
-run().catch((error) => {
-  const { subject, problem, status } = toFailure(error);
-  report({ kind: "failed", subject: subject.slice(0, 1000), problem, status });
-  exit();
+function takeOrders(): void {
+  for (let message = receive<Order>(CHANNEL_FD); message !== "empty"; message = receive<Order>(CHANNEL_FD)) {
+    if (message === "closed") return exit();
+    if (message.value === "plan") return carryOut(JSON.parse(readFileSync(message.fd, "utf8")));
+    const socket = syscall("socket", ...message.value.socket);
+    if (socket < 0) report({ kind: "socket", errno: -socket });
+    else report({ kind: "socket" }, socket);
+  }
+}
+
+function orFail(action: () => void): void {
+  try {
+    action();
+  } catch (error) {
+    const { subject, problem, status } = toFailure(error);
+    report({ kind: "failed", subject: subject.slice(0, 1000), problem, status });
+    exit();
+  }
+}
+
+// From Node 22 on, the event loop registers descriptors through io_uring, and aborts where the filter refuses that.
+// So all that process 1 ever watches is registered before the first order, and so before the filter is in place.
+orFail(() => {
+  must("prctl", PR_SET_PDEATHSIG, SIG.SIGKILL);
+  resetSignals();
+  if (isInit) process.on("SIGCHLD", reap);
+  watch(CHANNEL_FD, () => orFail(takeOrders));
 });

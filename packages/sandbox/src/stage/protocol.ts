@@ -2,6 +2,7 @@ import type { Rights } from "landlock-ffi";
 import type { SocketKind } from "../kernel/inet.ts";
 import type { Change } from "../kernel/spawn.ts";
 import type { Grant } from "../plan/grants.ts";
+import type { Tree } from "../plan/mounts.ts";
 import type { Policy } from "../policy.ts";
 
 /** The stage's end of the channel. */
@@ -11,8 +12,8 @@ export const STDERR_FD = 4;
 
 /** What the stage is to do. It arrives as a file, since an environment can outgrow a message. */
 export interface StagePlan extends Pick<Policy, "command" | "cwd" | "env"> {
-  /** Whether the stage stays, as process 1 of a namespace, or becomes the command. */
-  isInit: boolean;
+  /** The root to move into, unless the stage has one or needs none. `terminal` is standard output's, on the host. */
+  root?: Tree & { terminal: string | undefined };
   /** Mounts of the host's devices that are to be made read-only. */
   sealedDevices: string[];
   /** Standard streams that are to be opened anew, by their names inside. */
