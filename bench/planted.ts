@@ -1,24 +1,21 @@
 import { shapes, twentyEdits, withProject } from "./inputs.ts";
-import { race } from "./race.ts";
+import { against } from "./race.ts";
 import { sh } from "./shell.ts";
+import { AS_USER } from "./tiers.ts";
 
-for (const size of shapes("mid", "large")) {
-  withProject(size, (project) => {
+for (const shape of shapes("mid", "large", "modules", "flat", "history")) {
+  withProject(shape, (project) => {
     const fork = sh(project, "fsfork");
     // A fork shares the source's history, which the first run in place has to stop.
-    sh(project, `mkdir ../empty; confine -d . true; cd "$1"; ${twentyEdits(project)}; sleep 2`, fork);
-    race({
-      job: `checks before and after a run in place, ${size} tree`,
-      cwd: project,
-      runs: 7,
-      ours: { name: "confine", script: "confine -d . true" },
-      peers: [
-        {
-          name: "confine of an empty folder, then fsdiff",
-          script: `confine -d ../empty true; fsdiff ${fork}`,
-          target: 1,
-        },
-      ],
-    });
+    sh(project, `mkdir ../empty; confine -d . true; cd "$1"; ${twentyEdits(project)}; confine true`, fork);
+    const peer = {
+      name: "confine of an empty folder, then fsdiff",
+      script: `${AS_USER} confine -d ../empty true; fsdiff ${fork}`,
+      target: 1,
+    };
+    against(`checks before and after a run in place, ${shape}`, project, `${AS_USER} confine -d . true`, peer, 7);
+    // It also says what the fork holds, which is a second fsdiff.
+    const twice = { ...peer, name: `${peer.name} twice`, script: `${peer.script}; fsdiff ${fork}` };
+    against(`going back into a fork, ${shape}`, project, `${AS_USER} confine -n 1 true`, twice, 5);
   });
 }
