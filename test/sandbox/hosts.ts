@@ -19,7 +19,7 @@ export const asIfOn = (world, settings: string): string => {
 
 const HOSTS = [
   ...TIERS.flatMap((tier) => (isRoot ? [true, false] : [false]).map((asRoot) => ({ tier, abi, asRoot, pretence: "" }))),
-  ...(abi >= 9 ? [{ tier: namespaces, abi: 2, asRoot: false, pretence: "ABI=2" }] : []),
+  ...(abi >= 9 ? [{ tier: namespaces, abi: 2, asRoot: false, pretence: "ABI=2 PLAIN_BWRAP=1" }] : []),
   { tier: supervisor, abi: 2, asRoot: isRoot, pretence: "ABI=2 DOCKER=1" },
 ];
 

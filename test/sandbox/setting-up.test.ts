@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect } from "vitest";
 import { hasNamespaces, TIERS, useTier } from "../fixtures/tiers.ts";
+import { unprivileged } from "../fixtures/unprivileged.ts";
 import { checkout, test } from "../fixtures/world.ts";
 import { asIfOn } from "./hosts.ts";
 
@@ -98,6 +99,32 @@ if (process.platform === "linux") {
       expect(await tierOf(project, masked)).toMatch(/^supervisor/);
       expect(world.has("ran")).toBe(false);
     });
+
+    test.for(["root", "user"])(
+      "the stage builds the same root as bwrap does, for %s",
+      async (who, { world, project }) => {
+        project.write({ ".gitignore": ".env\n", ".env": "secret", "deep/down/file": "" });
+        await project.commit();
+        const ways = ["", `${asIfOn(world, "PLAIN_BWRAP=1")} ${world.path}/bin/`];
+        const user = who === "user" ? unprivileged(world) : {};
+        const script =
+          "cut -d' ' -f5,6 /proc/self/mountinfo | sort; cd /dev; stat -c '%N %A' / /tmp . *; grep Cap[IPEA] /proc/self/status";
+        const seen: string[][] = [];
+        for (const way of ways) {
+          const { stdout } = await project.sh(
+            `rm -rf ~/.cache/paddock; ${way}confine -d . -r deep/down --lockdown sh -c "${script}"`,
+            user,
+          );
+          seen.push(stdout.replaceAll(/passing\/[^/ ]+/g, "").split("\n"));
+        }
+        const isStagesOwn = (line: string) =>
+          /\.confine\/|'core'/.test(line) ||
+          (!process.execPath.startsWith("/usr/") && line.startsWith(join(process.execPath, "../..")));
+        expect(seen.map((lines) => lines.some((line) => line.startsWith("/dev/.confine/")))).toEqual([false, true]);
+        expect(seen[0].filter((line) => !isStagesOwn(line))).toEqual(seen[1].filter((line) => !isStagesOwn(line)));
+        expect(seen[0].join()).toMatch(/\/\.env ro,nosuid,nodev.*\/deep rw,.*\/deep\/down ro,/);
+      },
+    );
 
     test("a hidden file can be neither read, changed nor removed, and git sees nothing new", async ({ project }) => {
       project.write({ ".gitignore": ".env\n" });

@@ -26,9 +26,9 @@ interface LinuxHost {
   bwrap: Bwrap | string;
 }
 
-function examine(): LinuxHost {
+function examine(onDoubt?: () => void): LinuxHost {
   const abi = landlockAbi();
-  const bwrap = findBwrap();
+  const bwrap = findBwrap(onDoubt);
   // At 2, only a capability allows reading a child's memory, which the supervisor has just in a namespace of its own.
   const yama = Number(procText("sys/kernel/yama/ptrace_scope"));
   const hasNamespaces = typeof bwrap !== "string";
@@ -50,10 +50,10 @@ export const linuxHost = (): LinuxHost => foreseen ?? examine();
 export function expectRun(narrowsNetwork: boolean): void {
   if (isMac) return;
   try {
-    foreseen = examine();
+    // A host that forbids namespaces says so anew at each start, which the stage need not wait for.
+    foreseen = examine(() => startStageEarly(bareStage()));
     const { abi, bwrap } = foreseen;
-    if (typeof bwrap === "string") startStageEarly(bareStage());
-    else if (bwrap.letsStageMount)
+    if (typeof bwrap !== "string" && bwrap.letsStageMount)
       startStageEarly(stageBeforeMounts(bwrap.path, narrowsNetwork && canOwnNetwork(bwrap, abi)));
   } catch {
     foreseen = undefined;

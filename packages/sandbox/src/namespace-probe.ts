@@ -86,11 +86,12 @@ function recall(bwrap: string): { facts: string[]; add(...more: string[]): void 
 
 let known: ReturnType<typeof recall> | undefined;
 
-/** Or else why no namespaces can be had. */
-export function findBwrap(): Bwrap | string {
+/** Or else why no namespaces can be had. `onDoubt` is called first, unless they are known to work. */
+export function findBwrap(onDoubt = () => {}): Bwrap | string {
   const path = systemProgram("bwrap");
-  if (!path) return "bubblewrap is not installed";
-  known = recall(path);
+  known = path ? recall(path) : undefined;
+  if (!known?.facts.includes(WORKS)) onDoubt();
+  if (!path || !known) return "bubblewrap is not installed";
   if (!known.facts.includes(WORKS)) {
     const complaint = tryBwrap(path, false);
     if (complaint) return complaint;

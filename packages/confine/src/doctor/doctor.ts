@@ -1,9 +1,9 @@
 import { columns, type ExitStatus, print, printable } from "@paddock/cli";
 import { readSmallFile, realPath } from "@paddock/gitdir";
 import type { Tier } from "@paddock/sandbox";
+import { findProgram } from "@paddock/sys";
 
 import { checkOwnBridges } from "../bridges/doctor.ts";
-import { findOnPath } from "../toolchains/find.ts";
 import { apparmorAdvice } from "./apparmor.ts";
 import { tryPromises } from "./trial.ts";
 
@@ -11,7 +11,7 @@ const RESTRICTION = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 
 function adviceFor(tier: Tier): string | undefined {
   if (tier.name !== "supervisor" || readSmallFile(RESTRICTION, 16)?.toString().trim() !== "1") return undefined;
-  const bwrap = findOnPath("bwrap", process.env.PATH);
+  const bwrap = findProgram("bwrap");
   return apparmorAdvice(bwrap && realPath(bwrap));
 }
 

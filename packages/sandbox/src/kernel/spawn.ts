@@ -67,6 +67,10 @@ export function nextChange(child: number, flags = 0): { pid: number; change: Cha
   return { pid, change: low === 0 ? { code: high } : { signal: low & 0x7f } };
 }
 
+const ALL_KINDS = 0x40000000;
+
+export const hasChildren = (): boolean => syscall("wait4", ANY_CHILD, 0, WNOHANG | ALL_KINDS, 0) !== -E.ECHILD;
+
 /** Kills and reaps a child, unless it has been reaped already and its pid may be another's. */
 export function endChild(pid: number): void {
   if (pid <= 0 || syscall("wait4", pid, 0, WNOHANG, 0) !== 0) return;

@@ -37,6 +37,8 @@ class Run {
   private stopSupervising: (() => void) | undefined;
   private listener = -1;
   private phase: "starting" | "confined" | "over" = "starting";
+  /** Whether only the stage and bwrap are left, and leaving. */
+  private isEmpty = false;
   private outcome: Ending | Error | undefined;
 
   constructor(
@@ -48,7 +50,7 @@ class Run {
     this.members = membersOf(this.stage.pid);
     this.orphans = launch.hasInit ? undefined : new Orphans(this.stage.pid, this.members);
     this.sockets = new StageSockets(this.stage.channel);
-    this.stopReading = watch(this.stage.channel, () => this.readReports());
+    this.stopReading = watch(this.stage.channel, this.onChild);
     this.begin().catch((error) => this.phase === "starting" && !this.sockets.hasEnded && this.abandon(error));
     // The stage may have ended before anyone listened.
     this.reap();
@@ -102,8 +104,10 @@ class Run {
   private hear(report: Report, fd: number): void {
     if (report.kind === "started") this.job.follow(fd);
     else if (report.kind === "socket") this.sockets.hear(report.errno ? -report.errno : fd);
-    else if (report.kind === "changed") this.note(report.change);
-    else if (report.kind === "failed") {
+    else if (report.kind === "changed") {
+      this.isEmpty = report.wasLast;
+      this.note(report.change);
+    } else if (report.kind === "failed") {
       const problem = report.status ? report.problem : `${report.problem}, so the sandbox cannot be set up`;
       this.outcome ??= new Failure(report.subject, problem, undefined, report.status);
     } else {
@@ -126,6 +130,11 @@ class Run {
       this.readReports();
       this.orphans?.reap();
       const next = nextChange(this.stage.pid, this.launch.hasInit ? WNOHANG : WNOHANG | WUNTRACED);
+      if (!next && this.isEmpty) {
+        // Taking down the namespaces takes milliseconds, in which confine can do its own clearing up.
+        process.once("exit", () => nextChange(this.stage.pid));
+        this.finish({ code: 0 });
+      }
       if (!next) return;
       if (!("stoppedBy" in next.change)) {
         this.finish(next.change);

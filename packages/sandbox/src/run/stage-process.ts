@@ -42,6 +42,7 @@ function dismissWaiting(): void {
 
 /** Starts a stage long before its plan is ready, so that Node's start is hidden behind the planning. */
 export function startStageEarly(argv: string[]): void {
+  dismissWaiting();
   waiting = { stage: startStage(argv), key: argv.join("\0") };
   process.once("exit", dismissWaiting);
 }

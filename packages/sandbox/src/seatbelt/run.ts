@@ -1,10 +1,11 @@
 import * as fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { type Ending, Failure, isTerminal, runChild } from "@paddock/cli";
-import { Folder, native, removeTree, uniqueName } from "@paddock/sys";
+import { native, uniqueName } from "@paddock/sys";
 import { withFolders } from "../plan/sandbox-plan.ts";
 import type { Policy, Rule } from "../policy.ts";
 import { decidingRule } from "../rules.ts";
+import { withScratch } from "../scratch.ts";
 import { hostSocketRules } from "./host-sockets.ts";
 import { serveLogin } from "./keychain.ts";
 import { loginOf } from "./keychain-requests.ts";
@@ -16,16 +17,6 @@ const ttyname = native<string | null>("const char *ttyname(int)");
 
 /** Tells confine that the sandbox stands, since a failure of sandbox-exec is a status like any of the command's. */
 const ANNOUNCE = 'printf . >&3 && exec "$@" 3>&-';
-
-/** Gives `use` a private folder. It is in /tmp because a socket's path has room for 104 bytes, and TMPDIR takes half. */
-export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const scratch = fs.mkdtempSync(join(fs.realpathSync.native("/tmp"), "confine-"));
-  try {
-    return await use(scratch);
-  } finally {
-    Folder.with(dirname(scratch), (parent) => removeTree(parent, basename(scratch)));
-  }
-}
 
 /** The host's temporary folders stay closed. zsh, Claude Code and Apple's tools each need telling in their own way. */
 function withTemporary(policy: Policy, path: string): Policy {

@@ -2,8 +2,9 @@
 import { readFileSync } from "node:fs";
 import { toFailure } from "@paddock/cli";
 import { receive, send } from "../kernel/channel.ts";
+import type { SocketKind } from "../kernel/inet.ts";
 import { resetSignals } from "../kernel/signals.ts";
-import { ANY_CHILD, exec, nextChange, spawn, WNOHANG, WUNTRACED } from "../kernel/spawn.ts";
+import { ANY_CHILD, exec, hasChildren, nextChange, spawn, WNOHANG, WUNTRACED } from "../kernel/spawn.ts";
 import { close, must, SIG, syscall } from "../kernel/syscall.ts";
 import { watch } from "../kernel/watch.ts";
 import { findAndStart } from "./find-program.ts";
@@ -41,7 +42,7 @@ function reap(): void {
   const flags = WUNTRACED | WNOHANG;
   for (let next = nextChange(ANY_CHILD, flags); next; next = nextChange(ANY_CHILD, flags)) {
     if (next.pid !== command) continue;
-    report({ kind: "changed", change: next.change });
+    report({ kind: "changed", change: next.change, wasLast: "code" in next.change && !hasChildren() });
     if (!("stoppedBy" in next.change)) exit();
   }
 }
@@ -51,6 +52,8 @@ function attend(pid: number): void {
   command = pid;
   // Whoever is at the other end of a pipe must see it close when the command closes it.
   [0, 1, 2].forEach(close);
+  // Nor may the work folder seem to be in use once the command has left it.
+  process.chdir("/");
   report({ kind: "started" }, must("pidfd_open", command, 0));
   reap();
 }
@@ -66,13 +69,17 @@ function carryOut(plan: StagePlan): void {
   else findAndStart(plan, exec);
 }
 
+function makeSocket(kind: SocketKind): void {
+  const socket = syscall("socket", ...kind);
+  if (socket < 0) report({ kind: "socket", errno: -socket });
+  else report({ kind: "socket" }, socket);
+}
+
 function takeOrders(): void {
   for (let message = receive<Order>(CHANNEL_FD); message !== "empty"; message = receive<Order>(CHANNEL_FD)) {
-    if (message === "closed") return exit();
-    if (message.value === "plan") return carryOut(JSON.parse(readFileSync(message.fd, "utf8")));
-    const socket = syscall("socket", ...message.value.socket);
-    if (socket < 0) report({ kind: "socket", errno: -socket });
-    else report({ kind: "socket" }, socket);
+    if (message === "closed") exit();
+    else if (message.value === "plan") carryOut(JSON.parse(readFileSync(message.fd, "utf8")));
+    else makeSocket(message.value.socket);
   }
 }
 

@@ -34,5 +34,6 @@ export type Report =
   | { kind: "confined" }
   /** From process 1, like "changed". Carries a pidfd of the command. */
   | { kind: "started" }
-  | { kind: "changed"; change: Change }
+  /** `wasLast` says that the command has exited, and that no other process of the run is left. */
+  | { kind: "changed"; change: Change; wasLast: boolean }
   | { kind: "failed"; subject: string; problem: string; status?: number };
