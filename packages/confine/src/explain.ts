@@ -1,5 +1,5 @@
 import { describeAllowed, readAllowed } from "@paddock/bridges";
-import { columns, printable, shellWord } from "@paddock/cli";
+import { columns, isTerminal, printable, shellWord } from "@paddock/cli";
 import { explainSandbox, type Tier } from "@paddock/sandbox";
 import { looksSecret } from "./credentials.ts";
 import type { GuardedPlan } from "./in-place/guard-plan.ts";
@@ -19,7 +19,12 @@ export function explain(plan: GuardedPlan, request: Request, tier: Tier): string
   const command = policy.command.map((word) => (looksSecret(word) ? "(not shown)" : word));
   const env = Object.fromEntries(Object.keys(policy.env).map((name) => [name, name === "HOME" ? place.home : ""]));
   const where = place.isFork ? `${place.fork ? "a" : "a new"} fork of ${place.source}` : "in place";
-  return [
+  const layers = Object.entries(explainSandbox(tier, { ...policy, env, command }));
+  const setUp = section(
+    "set-up",
+    layers.map(([layer, data]) => [layer, JSON.stringify(data)]),
+  );
+  const sections = [
     columns([
       ["command", command.map(shellWord).join(" ")],
       ["folder", `${policy.cwd} (${where})`],
@@ -43,12 +48,7 @@ export function explain(plan: GuardedPlan, request: Request, tier: Tier): string
     ),
     ...section("variables passed", [[Object.keys(policy.env).sort().join(" ")]]),
     ...section("variables dropped (-e NAME passes one)", [...dropped].sort()),
-    ...section(
-      "set-up",
-      Object.entries(explainSandbox(tier, { ...policy, env, command })).map(([layer, data]) => [
-        layer,
-        JSON.stringify(data),
-      ]),
-    ),
-  ].join("\n");
+  ];
+  // On a terminal, its long lines would push the rest out of sight.
+  return (isTerminal(1) ? [...setUp, ...sections] : [...sections, ...setUp]).join("\n");
 }

@@ -14,10 +14,12 @@ import {
   projectRoot,
   refuseBroadFolder,
 } from "@paddock/forks";
-import { isWithin } from "@paddock/sys";
+import { Folder, isWithin, MISSING, unless, waitForLock } from "@paddock/sys";
 import type { Host } from "./host.ts";
 import type { Request } from "./request.ts";
 import { inPlace, namedFolder, type Workplace } from "./workplace.ts";
+
+type InFork = Workplace & { fork: Fork };
 
 function inFork(folder: string, source: string, subfolder: string, fork?: Fork): Workplace {
   // The layout of a base is known before the fork is made.
@@ -73,12 +75,31 @@ export function findWorkplace(host: Host, { dir, name, removes }: Request): Work
   throw new Failure(nearPath(path), `is a fork of ${fork.source}`, "choose another name");
 }
 
-/** Makes the fork that `foreseen` stands for. Another process may have taken its number meanwhile. */
-export async function makeFork(foreseen: Workplace, name: string | undefined): Promise<Workplace & { fork: Fork }> {
-  const options = name === undefined ? {} : { name };
-  const { fork, notes } = await withProgress("forking", (progress) =>
-    createFork(foreseen.source, { ...options, progress }),
-  );
-  notice(`working in ${nearPath(fork.path)}, a new fork of ${fork.source}`, ...notes);
-  return { ...inOpenFork(fork, relative(foreseen.folder, foreseen.cwd)), fork, isFresh: true };
+/** The fork that another run is making at this place, once it is whole. Its maker holds the base until then. */
+function awaitOthers({ folder, source }: Workplace): Fork | undefined {
+  unless(MISSING, () => Folder.with(baseOf(folder), (base) => waitForLock(base.fd, "shared")));
+  const fork = enclosingForkPath(folder) === folder ? openFork(folder) : undefined;
+  return fork?.source === source ? fork : undefined;
+}
+
+/** Makes the fork that `foreseen` stands for. Another run may have taken its number meanwhile, or made the named one. */
+export async function makeFork(foreseen: Workplace, name: string | undefined, tries = 3): Promise<InFork> {
+  const enter = (fork: Fork) => ({ ...inOpenFork(fork, relative(foreseen.folder, foreseen.cwd)), fork });
+  try {
+    const options = name === undefined ? {} : { name };
+    const { fork, notes } = await withProgress("forking", (progress) =>
+      createFork(foreseen.source, { ...options, progress }),
+    );
+    notice(`working in ${nearPath(fork.path)}, a new fork of ${fork.source}`, ...notes);
+    return { ...enter(fork), isFresh: true };
+  } catch (error) {
+    if (name === undefined || tries === 0 || !existsSync(baseOf(foreseen.folder))) throw error;
+    const fork = awaitOthers(foreseen);
+    return fork ? enterFork(enter(fork)) : makeFork(foreseen, name, tries - 1);
+  }
+}
+
+export function enterFork(place: InFork): InFork {
+  notice(`working in ${nearPath(place.folder)}, a fork of ${place.source}`);
+  return place;
 }

@@ -51,7 +51,8 @@ const FORMS: Partial<Record<OptionName, Form>> = {
   },
   "rm-profile": {
     with: ["force"],
-    run: async (options) => (await profiles()).rmProfile(options["rm-profile"] as string, options.force),
+    run: async (options, _, host) =>
+      (await profiles()).rmProfile(options["rm-profile"] as string, options.force, host.state),
   },
   sessions: {
     with: ["json"],

@@ -4,7 +4,7 @@ import { type Agent, agentOf, profilePaths, profilesFolder, type StartOptions, s
 import { findRepository } from "@paddock/gitdir";
 import type { Target } from "@paddock/planted";
 import { type Policy, type Rule, systemRules } from "@paddock/sandbox";
-import { isProgram, isWithin, pathKey, uniqueName } from "@paddock/sys";
+import { findProgram, isProgram, isWithin, pathKey, uniqueName } from "@paddock/sys";
 import { type Grant, refuseOwnFolders, refuseSteered, resolveGrants } from "./grants.ts";
 import { chooseFurnishings } from "./home/furnishings.ts";
 import { gitSettings } from "./home/git-identity.ts";
@@ -16,7 +16,7 @@ import { agentOfRun } from "./profiles/chosen.ts";
 import { agentFolders, agentStart, agentVariables, type ProfilePlace, refuseBoth } from "./profiles/start.ts";
 import type { Request } from "./request.ts";
 import { openCertificates } from "./toolchains/certificates.ts";
-import { findOnPath, findToolchains } from "./toolchains/find.ts";
+import { findToolchains } from "./toolchains/find.ts";
 import { Openings } from "./toolchains/openings.ts";
 import { trustedPaths } from "./trusted-paths.ts";
 import { chooseVariables, movedInto } from "./variables.ts";
@@ -32,6 +32,8 @@ export interface Plan {
   /** What is writable besides. */
   unwatched: string[];
   cache: string;
+  /** The file that remembers what a large work folder held. */
+  listing: string;
   /** Holds the home and the caches, where they are to go when the run ends. */
   passing: string | undefined;
   furnishings: Furnishings;
@@ -88,7 +90,10 @@ function ownFolders(host: Host, { profile, isLockdown }: Request, place: Workpla
 function findGuard(host: Host, words: string[] | undefined): Plan["guard"] {
   const [name] = words ?? [];
   if (!words || !name) return undefined;
-  return { words, path: name.includes("/") ? [absolute(host, name)].find(isProgram) : findOnPath(name, host.env.PATH) };
+  return {
+    words,
+    path: name.includes("/") ? [absolute(host, name)].find(isProgram) : findProgram(name, host.env.PATH),
+  };
 }
 
 export function makePlan(host: Host, request: Request, workplace: Workplace): Plan {
@@ -184,6 +189,8 @@ export function makePlan(host: Host, request: Request, workplace: Workplace): Pl
     targets,
     unwatched,
     cache,
+    // It goes with the homes, and no profile can have such a name.
+    listing: `${workplace.home}.+listing`,
     passing,
     furnishings,
     dropped,

@@ -1,7 +1,7 @@
-import { type Ending, nearPath, notice, report } from "@paddock/cli";
+import { type Ending, report } from "@paddock/cli";
 import { type Fork, holdFork, removeFork, requireDisposable, workIn } from "@paddock/forks";
 import type { Tier } from "@paddock/sandbox";
-import { makeFork } from "./forking.ts";
+import { enterFork, makeFork } from "./forking.ts";
 import type { Host } from "./host.ts";
 import { guardPlan } from "./in-place/guard-plan.ts";
 import { launch } from "./launch.ts";
@@ -24,8 +24,7 @@ async function conclude(fork: Fork, request: Request, host: Host): Promise<void>
 export async function runInFork(found: Workplace, request: Request, host: Host, tier: Tier): Promise<Ending> {
   // A wrong option should not cost a copy of the project.
   if (!found.fork) makePlan(host, request, found);
-  else notice(`working in ${nearPath(found.folder)}, a fork of ${found.source}`);
-  const place = found.fork ? { ...found, fork: found.fork } : await makeFork(found, request.name);
+  const place = found.fork ? enterFork({ ...found, fork: found.fork }) : await makeFork(found, request.name);
   const release = holdFork(place.fork);
   let ending: Ending;
   try {
@@ -40,7 +39,7 @@ export async function runInFork(found: Workplace, request: Request, host: Host, 
     release();
     // Nobody wants the fork of a command that never started. This keeps one that has any work in it.
     const keep = () => conclude(place.fork, { ...request, removes: false }, host);
-    if (!found.fork) await requireDisposable(place.fork).then(() => removeFork(place.fork), keep);
+    if (place.isFresh) await requireDisposable(place.fork).then(() => removeFork(place.fork), keep);
     throw error;
   }
   release();

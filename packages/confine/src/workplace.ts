@@ -65,12 +65,14 @@ export function namedFolder(host: Host, typed: string): string {
   throw new Failure(`-d ${shellWord(typed)}`, exists ? "is not a folder" : "no such folder");
 }
 
+export const homeInPlace = (state: string, folder: string): string => join(state, "homes", pathKey(folder));
+
 export function inPlace(host: Host, folder: string): Workplace {
   return {
     folder,
     source: folder,
     cwd: isWithin(host.cwd, folder) ? host.cwd : folder,
-    home: join(host.state, "homes", pathKey(folder)),
+    home: homeInPlace(host.state, folder),
     rules: [{ path: folder, access: "write", reason: "the work folder" }, ...rulesForGit(folder)],
     own: [],
     repository: findRepository(folder),

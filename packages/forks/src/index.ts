@@ -7,7 +7,7 @@ export { Kept, requireIdle } from "./guard.ts";
 export { markTaken, notArrived, offerChanges } from "./hand-out.ts";
 export * from "./in-use.ts";
 export { baseOf, forkNameOf, namedForkPath } from "./layout.ts";
-export { listForks } from "./list.ts";
+export { forkPathsOf, isForkOf, listForks } from "./list.ts";
 export * from "./refresh.ts";
 export * from "./remove.ts";
 export { patchPrefix, projectRoot, refuseBroadFolder } from "./source.ts";

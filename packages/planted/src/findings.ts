@@ -42,6 +42,8 @@ export interface Sight {
   record: RunRecord;
   scan: Scan;
   parseForeign: Ground["parseForeign"];
+  /** An earlier attempt, killed or short of space, may have taken a file away and not put the user's back. */
+  wasInterrupted?: boolean | undefined;
 }
 
 /** The file or link at a path, unless it is something that cannot be compared. */
@@ -58,6 +60,7 @@ function judge(sight: Sight, ground: Ground, path: BytePath, spot: Spot, row?: R
   if (after && sameVersion(before, after)) return undefined;
   const undo: Finding = { path, replacement: before, isScratch: spot.kind === "scratch" };
   if (!stat && before && isLink(before)) return undefined;
+  if (!stat && before && sight.wasInterrupted) return undo;
   if (stat && !(after && isFile(after) && (!before || isFile(before)))) return undo;
 
   const [was, now] = [before && wholeBytes(before), after && wholeBytes(after)];

@@ -1,4 +1,5 @@
 export * from "./hard-links.ts";
+export { scanEachFile } from "./listing.ts";
 export * from "./notices.ts";
 export type { Target } from "./record.ts";
 export { runUnasked } from "./run-unasked.ts";

@@ -4,7 +4,7 @@ import type { SetAside } from "./set-aside.ts";
 
 /** What was set aside, and how to have it back. `acceptWith` is the command that takes its name. */
 export function setAsideNotices(result: SetAside, acceptWith: string, wasInterrupted = false): Notice[] {
-  const { name, root, files, paths, failures } = result;
+  const { name, root, files, paths, lost, failures } = result;
   const near = (path: string) => nearPath(`${root}/${toText(path)}`);
   const which = someOf(paths.map(near), 8);
   const moved: Notice = [
@@ -19,5 +19,8 @@ export function setAsideNotices(result: SetAside, acceptWith: string, wasInterru
       t`look at it before you run git or an agent there`,
     ],
   );
-  return paths.length > 0 ? [moved, ...stuck] : stuck;
+  const removed: Notice = [
+    t`the disk is full, so this was removed rather than set aside: ${someOf(lost.map(near), 8)}`,
+  ];
+  return [...(paths.length > 0 ? [moved] : []), ...(lost.length > 0 ? [removed] : []), ...stuck];
 }

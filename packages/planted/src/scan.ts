@@ -14,6 +14,8 @@ export interface Scan {
   tooDeep: BytePath[];
   /** Folders that could not be listed, though the user could change that. */
   locked: BytePath[];
+  /** What could not be read, or vanished meanwhile. */
+  missed: BytePath[];
 }
 
 export interface ScanOptions {
@@ -23,25 +25,31 @@ export interface ScanOptions {
   unlock?: boolean;
   /** The bases that are not entered. By default, none is. */
   knownBases?: readonly BytePath[];
-  onFile?: (path: BytePath, stat: Stat) => void;
+  /** The names in a folder that need a look, where the caller knows them. */
+  namesIn?: ((path: BytePath, stat: Stat) => BytePath[] | undefined) | undefined;
+  /** With this, plain files are looked at too. */
+  onEntry?: (path: BytePath, stat: Stat) => void;
 }
 
+export const markNames = (): string[] => [".git", ...GIT_FOLDER_MARKS, ...agentNames()];
+
 // Letter case is ignored throughout, because some file systems ignore it.
-function markTest(): (name: BytePath) => boolean {
-  const marks = new Set([".git", ...GIT_FOLDER_MARKS, ...agentNames()]);
+export function markTest(): (name: BytePath) => boolean {
+  const marks = new Set(markNames());
   const initials = new Set([...marks].flatMap((name) => [name.charAt(0), name.charAt(0).toUpperCase()]));
   return (name) => initials.has(name.charAt(0)) && marks.has(name.toLowerCase());
 }
 
 const BASE = /^\..+\.base$/is;
 
-/** The coarsest clock of a file system ticks this often, so a younger ctime may hide a later change. */
-const TICK = 2e6;
-export const isSettled = (was: { ctime: number }, time: number): boolean => was.ctime < time - TICK;
+/** A ctime within a tick of the file system's clock may hide a later change. One with a fraction shows a fine clock. */
+const [COARSE_TICK, FINE_TICK] = [2e6, 5e4];
+export const isSettled = ({ ctime }: { ctime: number }, time: number): boolean =>
+  ctime < time - (ctime % 1e4 === 0 ? COARSE_TICK : FINE_TICK);
 
 const isMine = (stat: Stat): boolean => stat.owner === process.geteuid?.();
 
-function namesIn({ tree }: Scan): Map<BytePath, BytePath[]> {
+function namesSeenBy({ tree }: Scan): Map<BytePath, BytePath[]> {
   const names = new Map<BytePath, BytePath[]>();
   for (const [path, stat] of tree) {
     if (isFolder(stat)) names.set(path, []);
@@ -50,14 +58,22 @@ function namesIn({ tree }: Scan): Map<BytePath, BytePath[]> {
   return names;
 }
 
-export const emptyScan = (): Scan => ({ tree: new Map(), time: Date.now() * 1000, bases: [], tooDeep: [], locked: [] });
+export const emptyScan = (): Scan => ({
+  tree: new Map(),
+  time: Date.now() * 1000,
+  bases: [],
+  tooDeep: [],
+  locked: [],
+  missed: [],
+});
 
-export function scanFolder(root: Folder, { since, unlock, knownBases, onFile }: ScanOptions = {}): Scan {
+export function scanFolder(root: Folder, { since, unlock, knownBases, namesIn, onEntry }: ScanOptions = {}): Scan {
   const scan = emptyScan();
   const isMark = markTest();
-  const earlierNames = since && namesIn(since);
+  const earlierNames = since && namesSeenBy(since);
 
   function choose(path: BytePath, stat: Stat): boolean {
+    onEntry?.(path, stat);
     const name = lastName(path);
     if (isFolder(stat) || isLink(stat)) {
       const isTooDeep = path.length > MAX_DEPTH && path.split("/").length >= MAX_DEPTH;
@@ -65,7 +81,6 @@ export function scanFolder(root: Folder, { since, unlock, knownBases, onFile }: 
       else if (BASE.test(name)) scan.bases.push(path);
       return !isTooDeep;
     }
-    onFile?.(path, stat);
     return isMark(name);
   }
 
@@ -74,7 +89,9 @@ export function scanFolder(root: Folder, { since, unlock, knownBases, onFile }: 
     const was = since?.tree.get(path);
     const isSame = since && was && isUntouched(was, stat) && isSettled(was, since.time);
     if ((stat.mode & 0o500) === 0o500 || !isMine(stat)) {
-      return (isSame && earlierNames?.get(path)) || root.list(path, onFile ? undefined : isMark);
+      return (
+        (isSame ? earlierNames?.get(path) : namesIn?.(path, stat)) ?? root.list(path, onEntry ? undefined : isMark)
+      );
     }
     const mayHaveChanged = !isSame || stat.mode & 0o100;
     if (unlock && mayHaveChanged) return void root.chmod(path, stat.mode | 0o500);
@@ -87,6 +104,7 @@ export function scanFolder(root: Folder, { since, unlock, knownBases, onFile }: 
   for (const { path, reason } of found.skipped) {
     const stat = reason === "special" ? root.stat(path) : undefined;
     if (stat) found.tree.set(path, stat);
+    else scan.missed.push(path);
   }
   return { ...scan, tree: found.tree };
 }

@@ -5,6 +5,7 @@ import {
   type BytePath,
   childPath,
   Folder,
+  hasCode,
   isFolder,
   MISSING,
   makeFolders,
@@ -21,11 +22,14 @@ import { type Finding, readable } from "./findings.ts";
 const SHELVES = "set-aside";
 const LIST = "list.json";
 const FORMAT = 1;
+const RENAMED = /(^|\/)set-aside\.paddock-[\w-]+\.tmp$/;
 
 interface Item {
   path: BytePath;
   /** What cannot be copied gets a name beside its own that nothing looks for. */
   renamed?: BytePath;
+  /** There was room neither for a copy nor for another name. */
+  isLost?: boolean;
   /** What stands in its place, so that later work there is not overwritten. */
   left?: { ctime: number; inode: number };
 }
@@ -38,6 +42,8 @@ export interface SetAside {
   /** The folder that holds the files, under their paths in `root`. */
   files: string;
   paths: BytePath[];
+  /** What had to be removed instead. */
+  lost: BytePath[];
   /** What is still armed, and why. */
   failures: { path: BytePath; error: unknown }[];
 }
@@ -52,15 +58,26 @@ function succeeds(action: () => void): boolean {
   }
 }
 
-function disarm(root: Folder, { path, replacement, isScratch }: Finding, keep: (version: Version) => void): Item {
+/** Undefined for what has been renamed before, and still cannot be copied. */
+function disarm(root: Folder, finding: Finding, keep: (version: Version) => void): Item | undefined {
+  const { path, replacement, isScratch } = finding;
   const parent = root.stat(parentPath(path));
   if (parent && (parent.mode & 0o700) !== 0o700) root.chmod(parentPath(path), parent.mode | 0o700);
   const item: Item = { path };
   const stat = root.stat(path);
   const planted = stat && readable(root, path, stat);
   if (stat && !(planted && (isScratch || succeeds(() => keep(planted))))) {
-    item.renamed = childPath(parentPath(path), `set-aside${temporaryName()}`);
-    root.rename(path, root, item.renamed);
+    if (RENAMED.test(path)) return undefined;
+    const renamed = childPath(parentPath(path), `set-aside${temporaryName()}`);
+    try {
+      root.rename(path, root, renamed);
+      item.renamed = renamed;
+    } catch (error) {
+      // On a full disk even a new name may not fit.
+      if (!hasCode(error, "ENOSPC", "EDQUOT") || isFolder(stat)) throw error;
+      root.unlink(path);
+      item.isLost = true;
+    }
   } else if (stat && !(replacement && succeeds(() => putVersion(root, path, replacement)))) root.unlink(path);
   if (replacement && !root.stat(path)) putVersion(root, path, replacement);
   const left = root.stat(path);
@@ -72,22 +89,31 @@ export function setAside(state: Folder, root: Folder, findings: readonly Finding
   const name = timedName(basename(root.path), (taken) => state.stat(`${SHELVES}/${taken}`) !== undefined);
   const shelf = `${SHELVES}/${name}`;
   const items: Item[] = [];
+  const lost: BytePath[] = [];
   const failures: SetAside["failures"] = [];
   for (const finding of findings) {
     try {
       const item = disarm(root, finding, (version) => putVersion(state, `${shelf}/files/${finding.path}`, version));
-      if (!finding.isScratch) items.push(item);
+      if (item?.isLost) lost.push(item.path);
+      else if (item && !finding.isScratch) items.push(item);
     } catch (error) {
       failures.push({ path: finding.path, error });
     }
   }
-  if (items.length + failures.length === 0) return undefined;
+  if (items.length + lost.length + failures.length === 0) return undefined;
   const isListed = succeeds(() => {
     makeFolders(state, shelf);
     writeState(state, `${shelf}/${LIST}`, FORMAT, { root: root.path, rows: items });
   });
   const paths = items.map(({ path }) => path);
-  return { name: isListed ? name : undefined, root: root.path, files: state.nameOf(`${shelf}/files`), paths, failures };
+  return {
+    name: isListed ? name : undefined,
+    root: root.path,
+    files: state.nameOf(`${shelf}/files`),
+    paths,
+    lost,
+    failures,
+  };
 }
 
 function putBack(shelf: Folder, root: Folder, { path, renamed }: Item): void {

@@ -68,18 +68,19 @@ function readRecord(state: Folder, name: BytePath): RunRecord | undefined {
 interface Sighting {
   parseForeign?: ForeignParser | undefined;
   since?: Scan;
+  wasInterrupted?: boolean;
 }
 
 /** Sets aside those findings in the record's folder that are due. */
 function disarm(state: Folder, record: RunRecord, isDue: (finding: Finding) => boolean, how: Sighting) {
-  const { parseForeign, since } = how;
+  const { parseForeign, since, wasInterrupted } = how;
   const found = resolveLinks(folderOf(record));
   if (!found.exists || found.links.length > 0) return undefined;
   const { mode } = statSync(found.path);
   if ((mode & 0o500) !== 0o500) chmodSync(found.path, mode | 0o500);
   return Folder.with(found.path, (root) => {
     const scan = record.isFolder ? scanFolder(root, { since, unlock: true, knownBases: record.bases }) : emptyScan();
-    const findings = findPlanted({ state, root, record, scan, parseForeign }).filter(isDue);
+    const findings = findPlanted({ state, root, record, scan, parseForeign, wasInterrupted }).filter(isDue);
     return findings.length > 0 ? setAside(state, root, findings) : undefined;
   });
 }
@@ -124,7 +125,9 @@ export function watch(target: Target, scan: Scan, options: WatchOptions): () => 
   }
   const name = recordOf(target.path);
   let hasSettings = true;
+  let wasInterrupted = false;
   const lock = withState(options.state, (state) => {
+    if (state.stat(name)) wasInterrupted = withFd(state.openFile(name).fd, (fd) => tryLock(fd, "exclusive"));
     // The user may have changed the folder since an older record was kept.
     const kept = keptRecordOf(target.path);
     if (options.keepsRecord && state.stat(kept)) {
@@ -143,10 +146,8 @@ export function watch(target: Target, scan: Scan, options: WatchOptions): () => 
     return fd;
   });
   return async () => {
-    const parser = hasSettings ? await loadParser() : undefined;
-    return withState(options.state, (state) =>
-      withFd(lock, () => settle(state, name, lock, { parseForeign: parser, since: scan }, options.keepsRecord)),
-    );
+    const how = { parseForeign: hasSettings ? await loadParser() : undefined, since: scan, wasInterrupted };
+    return withState(options.state, (state) => withFd(lock, () => settle(state, name, lock, how, options.keepsRecord)));
   };
 }
 
@@ -179,8 +180,8 @@ export async function settleShared(statePath: string, path: string): Promise<Set
 /** Disarms the folders of runs that were killed before they could. */
 export async function settleAbandoned(statePath: string): Promise<SetAside[]> {
   if (!existsSync(`${statePath}/${RECORDS}`) || eachAbandoned(statePath, () => true).length === 0) return [];
-  const parser = await loadParser();
-  return eachAbandoned(statePath, (state, name, lock) => settle(state, name, lock, { parseForeign: parser }));
+  const how = { parseForeign: await loadParser(), wasInterrupted: true };
+  return eachAbandoned(statePath, (state, name, lock) => settle(state, name, lock, how));
 }
 
 /**

@@ -16,12 +16,7 @@ export interface GuardedPlan extends Plan {
 export function guardPlan(plan: Plan, host: Host, { canHide }: Tier): GuardedPlan {
   const { place, grants, targets } = plan;
   const folders = targets.map((target) => {
-    const found = inspect(
-      target,
-      place.isFork ? undefined : place.folder,
-      host.state,
-      place.isFresh === true && target.path === place.folder,
-    );
+    const found = inspect(target, plan, host.state);
     return { ...found, ...chooseGuards(found, grants, canHide, target.path === place.folder) };
   });
   const waived = folders.flatMap((folder) => folder.waived);

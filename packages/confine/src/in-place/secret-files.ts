@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { relative } from "node:path";
-import { findRepository, hashOf, ignoreRulesOf, readIndex, repositoryConfig } from "@paddock/gitdir";
+import { findRepository, hashOf, ignoreRulesOf, readIndex, repositoryConfig, tracks } from "@paddock/gitdir";
 import { type BytePath, childPath, Folder, parentPath, pathKey, type Stat, toBytePath } from "@paddock/sys";
 import { isRegenerated, readState, writeState } from "@paddock/tree";
 
@@ -17,12 +17,12 @@ export const isNamedLikeSecret = (path: BytePath): boolean =>
   (ENV_FILE.test(path) || (OTHER_SECRET.test(path) && !parentPath(path).split("/").some(isRegenerated))) &&
   !NO_SECRET.test(path);
 
-function trackedPaths(root: Folder): Set<BytePath> {
+function trackedTest(root: Folder): (path: BytePath) => boolean {
   const repository = findRepository(root.path);
-  if (!repository) return new Set();
+  if (!repository) return () => false;
   const index = Folder.with(repository.gitDir, (gitDir) => readIndex(gitDir, hashOf(repositoryConfig(repository))));
-  const prefix = childPath(toBytePath(relative(repository.workTree, root.path)), "");
-  return new Set(index?.paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length)));
+  const top = toBytePath(relative(repository.workTree, root.path));
+  return (path) => !!index && tracks(index, childPath(top, path), false);
 }
 
 export type Remembered = [path: BytePath, inode: number][];
@@ -38,12 +38,12 @@ export function secretsAmong(root: Folder, named: ReadonlyMap<BytePath, Stat>, s
   const read = (lists: Folder) => readState<{ rows: Remembered }>(lists, listOf(root.path), FORMAT);
   const earlier = (existsSync(`${state}/secrets`) && Folder.with(`${state}/secrets`, read)?.rows) || [];
   const isIgnored = ignoreRulesOf(root);
-  let tracked: Set<BytePath> | undefined;
+  let isTracked: ((path: BytePath) => boolean) | undefined;
   const isSecret = (path: BytePath, inode: number) => {
     if (earlier.some((was) => was[0] === path || was[1] === inode)) return true;
     if (!isIgnored(path, false)) return false;
-    tracked ??= trackedPaths(root);
-    return !tracked.has(path);
+    isTracked ??= trackedTest(root);
+    return !isTracked(path);
   };
   return [...named].flatMap(([path, { inode }]): Remembered => (isSecret(path, inode) ? [[path, inode]] : []));
 }

@@ -1,5 +1,13 @@
 import { existsSync } from "node:fs";
-import { createProfile, isInUse, listPresets, listProfiles, profilePaths, removeProfile } from "@paddock/agents";
+import {
+  createProfile,
+  isInUse,
+  listPresets,
+  listProfiles,
+  profilePaths,
+  removeProfile,
+  whileIdle,
+} from "@paddock/agents";
 import {
   agrees,
   allowOperands,
@@ -14,6 +22,7 @@ import {
   toJson,
   UsageError,
 } from "@paddock/cli";
+import { removeHomesOf } from "./homes.ts";
 
 export { editProfile } from "./edit.ts";
 
@@ -62,7 +71,7 @@ export function newProfile(name: string, option: string | undefined, operands: s
   return 0;
 }
 
-export async function rmProfile(typed: string, isForced: boolean): Promise<ExitStatus> {
+export async function rmProfile(typed: string, isForced: boolean, state: string): Promise<ExitStatus> {
   const { name, path } = profilePaths(typed);
   // Nobody is asked about what cannot be removed anyway.
   if (!isForced && existsSync(path) && !isInUse({ path })) {
@@ -70,6 +79,7 @@ export async function rmProfile(typed: string, isForced: boolean): Promise<ExitS
     if (!(await agrees(`Remove the profile ${name}, with its login and history?`)))
       throw new Failure(name, "was not removed");
   }
+  if (existsSync(path)) whileIdle({ name, path }, () => removeHomesOf(name, state));
   removeProfile(name);
   return 0;
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { type Agent, holdProfile, openProfile, pathOf, startOf, textFile } from "@paddock/agents";
+import { Failure } from "@paddock/cli";
 import type { Policy } from "@paddock/sandbox";
 import { Folder, makeFolders, pathKey, toBytePath, unless } from "@paddock/sys";
 import { putVersion } from "@paddock/tree";
@@ -11,10 +12,20 @@ import type { Request } from "../request.ts";
 import { makeDefaultProfile, userPathsOf } from "./default.ts";
 import { passOnTrust } from "./trust.ts";
 
+/** An agent that is not installed should not get a profile. */
+function requireProgram({ command: [name = ""], env, cwd }: Policy): void {
+  const folders = name.includes("/") ? [""] : (env.PATH ?? "").split(":");
+  if (!folders.some((folder) => existsSync(resolve(cwd, folder, name))))
+    throw new Failure(name, "command not found", undefined, 127);
+}
+
 /** Makes the run's profile if it is a default one that is not there yet, and marks it as in use until it is closed. */
-export function takeProfile({ profile, agent, readUserFile }: Plan, host: Host): Folder | undefined {
+export function takeProfile({ profile, agent, policy, readUserFile }: Plan, host: Host): Folder | undefined {
   if (!profile || !agent) return undefined;
-  if (!existsSync(profile.path)) makeDefaultProfile(agent, host, readUserFile);
+  if (!existsSync(profile.path)) {
+    requireProgram(policy);
+    makeDefaultProfile(agent, host, readUserFile);
+  }
   const held = holdProfile(openProfile(profile.name));
   // An earlier run may have removed a folder, and an agent does not make one through a link.
   for (const { path } of agent.folders) unless(["EEXIST"], () => makeFolders(held, `home/${toBytePath(path)}`, 0o700));

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve } from "node:path";
-import { DENIED, isProgram, isWithin, MISSING, resolveLinks, unless } from "@paddock/sys";
+import { DENIED, findProgram, isProgram, isWithin, MISSING, resolveLinks, unless } from "@paddock/sys";
 import type { Host } from "../host.ts";
 import { MANAGERS, type Manager, TOKEN_FILES } from "./managers.ts";
 import { entriesOf, type Openings } from "./openings.ts";
@@ -12,11 +12,6 @@ const TOOLCHAIN_MARKS = ["pyvenv.cfg", "jmods", "pkg/tool", "conda-meta", "lib/r
 const PREFIX_PARTS = ["lib", "lib64", "libexec", "include", "share"];
 
 export const entriesOnPath = (path = ""): string[] => path.split(":").filter((entry) => isAbsolute(entry));
-
-export const findOnPath = (name: string, path: string | undefined): string | undefined =>
-  entriesOnPath(path)
-    .map((entry) => `${entry}/${name}`)
-    .find(isProgram);
 
 /** Opens what the programs on PATH, and `programs`, need in order to run. Returns links for the sandbox's home. */
 export function findToolchains(host: Host, openings: Openings, programs: readonly string[]): Map<string, string> {
@@ -101,7 +96,7 @@ export function findToolchains(host: Host, openings: Openings, programs: readonl
   for (const entry of entriesOnPath(host.env.PATH)) openPathEntry(entry);
   // A link in a system folder may lead into the home, and those folders are too large to search.
   for (const program of programs) {
-    const found = program.includes("/") ? program : findOnPath(program, host.env.PATH);
+    const found = program.includes("/") ? program : findProgram(program, host.env.PATH);
     if (found && isAbsolute(found)) openProgram(found);
   }
   return homeLinks;

@@ -72,7 +72,7 @@ function scanAndSeparate({ source, guestLocal }: Share): Scan {
     const shared = new Map<BytePath, Stat>();
     const isSeen = (path: BytePath) => !guestLocal.some((local) => toText(path).startsWith(`${local}/`));
     const scan = scanFolder(root, {
-      onFile: (path, stat) => void (isFile(stat) && stat.links > 1 && isSeen(path) && shared.set(path, stat)),
+      onEntry: (path, stat) => void (isFile(stat) && stat.links > 1 && isSeen(path) && shared.set(path, stat)),
     });
     const linked = linkedOutside(shared);
     const named = [...linked.keys()].filter((path) => !isLinkedForSpace(path)).map(toText);
