@@ -14,6 +14,8 @@ const ALL = [
   "proxy",
   "real-work",
   "snapshot",
+  "snapshot-small",
+  "scale-snapshot",
   "vm",
   "ui",
 ];
