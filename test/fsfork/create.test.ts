@@ -73,7 +73,9 @@ describe("ignored files", () => {
     prepare(project);
     const { stdout, stderr } = await project.run("fsfork");
     expect(present(project.at(stdout))).toEqual([]);
-    expect(stderr).toBe("fsfork: left out .env, debug.log, node_modules/, out/ (ignored)");
+    expect(stderr).toBe(
+      "fsfork: left out .env, debug.log, node_modules/, out/ (ignored); .worktreeinclude can ask for ignored files",
+    );
   });
 
   test("come along with --no-ignore, --include or .worktreeinclude", async ({ project }) => {

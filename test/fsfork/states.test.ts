@@ -161,6 +161,40 @@ test("the base of a fork that was renamed alone is kept", async ({ project, fork
   await world.home.at("proj.good").git("fsck");
 });
 
+test("the base of a fork that was moved away alone is kept until the fork is gone", async ({
+  project,
+  fork,
+  world,
+}) => {
+  await project.run("fsfork", "--refresh", "1");
+  fork.write({ "README.md": "moved\n" });
+  await world.home.sh("mkdir there; mv proj.1 there");
+  expect((await project.run("fsfork", "--prune")).stderr).toContain("is the base of a fork that was moved");
+  expect((await project.run("fsfork", "-n", "1", { reject: false })).stderr).toContain("already exists");
+  expect((await world.home.run("fsdiff", "there/proj.1", { reject: false })).stderr).toContain("has lost its base");
+  await world.home.sh("mv .proj.1.base there");
+  expect((await world.home.run("fsdiff", "there/proj.1")).stdout).toContain("+moved");
+  await world.home.sh("mv there/.proj.1.base .; rm -r there");
+  expect((await project.run("fsfork", "--prune")).stdout).toBe("../.proj.1.base");
+});
+
+test("`git clean -fdx` in a repository around a fork spares its base", async ({ project }) => {
+  const fork = await forkOf(project, "-n", "[a]", "src");
+  fork.write({ "main.js": "work\n" });
+  expect(await project.git("status", "--porcelain")).toBe("?? src.[a]/");
+  await project.git("clean", "-fdx");
+  expect((await project.run("fsdiff", fork.path)).stdout).toContain("+work");
+  await project.run("fsfork", "--rm", "--force", fork.path);
+  expect(project.has(".src.[a].base")).toBe(false);
+});
+
+test("commits whose files are applied are not offered to `git am`", async ({ project, fork }) => {
+  await fork.sh("echo x > x; git add x; git commit -qm X; fsdiff --apply");
+  const { stderr } = await project.run("fsfork", "--rm", "1", { reject: false });
+  expect(stderr).toContain("its files are applied");
+  expect(stderr).not.toContain("git am");
+});
+
 test.for([
   ["with its base", "mkdir there; mv proj.1 .proj.1.base there", "proj"],
   ["with its base and its source", "mkdir there; mv proj proj.1 .proj.1.base there", "there/proj"],

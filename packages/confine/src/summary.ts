@@ -1,5 +1,5 @@
 import { nearPath, notice, shellWord, someOf } from "@paddock/cli";
-import { describeWork, type Fork, type Work } from "@paddock/forks";
+import { describeWork, type Fork, isAllApplied, type Work } from "@paddock/forks";
 import { runUnasked } from "@paddock/planted";
 import { toText } from "@paddock/sys";
 import { holdsCredential } from "./credentials.ts";
@@ -37,7 +37,7 @@ export function tellWork(fork: Fork, work: Work, request: Request): void {
     unasked && `beware:   git or an agent would run these by itself: ${unasked}`,
     changed && `review:   fsdiff ${path}`,
     changed && `take:     fsdiff --apply ${path}`,
-    work.commits > 0 && `commits:  fsdiff --commits ${path} | git am`,
+    work.commits > 0 && `commits:  fsdiff --commits ${path} ${isAllApplied(work) ? "> FILE" : "| git am"}`,
     `resume:   ${resumeLine(fork, request)}`,
     phrases.length === 0 && `remove:   fsfork --rm ${path}`,
   ];

@@ -18,9 +18,10 @@ export function sourceDoubtfulFrom(base: Folder, source: Folder): number {
 /** Waits until that clock has passed a time, and returns what it shows. A clock that was set back is not waited for. */
 export function waitUntilPast(base: Folder, time: number): number {
   const deadline = performance.now() + LONGEST_TICK_MS;
-  for (;;) {
+  for (let tries = 0; ; tries++) {
     const now = fileSystemNow(base);
     if (now > time || performance.now() > deadline) return now;
-    sleep(2);
+    // From Linux 6.13 on, a time that has been looked at moves with the next change.
+    if (tries > 0) sleep(1);
   }
 }

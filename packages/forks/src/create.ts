@@ -14,6 +14,7 @@ import { type ForkRecord, identityOf, type SelectOptions, writeRecord } from "./
 import { removeBase } from "./remains.ts";
 import { type Reserved, reserveNamed, reserveNumbered } from "./reserve.ts";
 import { selectFiles } from "./select.ts";
+import { shelter } from "./shelter.ts";
 import { refuseBroadFolder, trustIn } from "./source.ts";
 import { finishRepositories, stage } from "./stage.ts";
 
@@ -75,6 +76,7 @@ async function build(source: Folder, { path, base }: Reserved, options: CreateOp
       ignores: selection.ignores,
       repositories,
     };
+    if (repositories.length > 0) shelter(base);
     writeRecord(base, record);
     renameSync(root.path, path);
     // A read-only folder cannot be moved to another parent, so the root gets its mode afterwards.

@@ -4,7 +4,7 @@ import { Failure, nearPath, shellWord, t } from "@paddock/cli";
 import { realPath } from "@paddock/gitdir";
 import { DENIED, Folder, makeFolders, removeTree, temporaryName, tryLock, unless, waitForLock } from "@paddock/sys";
 import { pointAtHistory } from "./history.ts";
-import { baseOf, IN_BASE } from "./layout.ts";
+import { ANCHOR_IN_FORK, baseOf, IN_BASE } from "./layout.ts";
 import { type ForkRecord, locateSource, readRecord, writeRecord } from "./record.ts";
 
 /** A fork and its base. Versions that come from it can be read until it is closed. */
@@ -121,6 +121,10 @@ export function openFork(typed: string): Fork {
     throw new Failure(typed, t`is inside a fork`, t`name the fork itself: ${shellWord(nearPath(outer))}`);
   }
   const record = outer && Folder.with(baseOf(path), readRecord);
+  if (!record && existsSync(join(path, ".git", ANCHOR_IN_FORK))) {
+    const nextStep = t`its files are all there: move the base back, or take them with \`fsdiff SOURCE ${shellWord(typed)}\``;
+    throw new Failure(typed, t`has lost its base, ${nearPath(baseOf(path))}`, nextStep);
+  }
   if (!record) {
     throw new Failure(typed, t`is not a fork`, t`a fork has its base beside it, and ${nearPath(baseOf(path))} is none`);
   }

@@ -20,12 +20,18 @@ export function requireIdle(fork: Fork, excused: ReadonlySet<number>, force: boo
   throw new Kept(nearPath(fork.path), problem, `${nextStep}, or use --force`);
 }
 
+/** `git am` then fails, since what the commits change is in the source already. */
+export const isAllApplied = (work: Work): boolean => work.differs && work.changes.length === 0;
+
 export function requireNoWork(fork: Fork, work: Work): void {
   const phrases = describeWork(work);
   if (phrases.length === 0) return;
   const path = shellWord(nearPath(fork.path));
   const ways = [
-    work.commits > 0 && `take the commits of its HEAD with \`fsdiff --commits ${path} | git am\``,
+    work.commits > 0 &&
+      (isAllApplied(work)
+        ? `its files are applied: save the commits themselves with \`fsdiff --commits ${path} > FILE\``
+        : `take the commits of its HEAD with \`fsdiff --commits ${path} | git am\``),
     work.changes.length > 0 && `take files with \`fsdiff --apply ${path}\``,
     work.reverted.length + work.overwritten.length > 0 && `see what was applied with \`fsdiff --all ${path}\``,
   ].filter(Boolean);

@@ -1,14 +1,11 @@
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { Failure } from "@paddock/cli";
-import { DENIED, Folder, isMac, isWithin, MISSING, toText, tryLock, unless } from "@paddock/sys";
+import { Folder, isMac, isWithin, procLink, procNumbers, procText, toText, tryLock } from "@paddock/sys";
 import type { Fork } from "./fork.ts";
 
 export interface Occupant {
   pid: number;
   folder: string;
 }
-
-const GONE_OR_FOREIGN = [...MISSING, ...DENIED, "ESRCH"];
 
 function macOutput(program: string, ...args: string[]): string {
   const { spawnSync }: typeof import("node:child_process") = require("node:child_process");
@@ -30,17 +27,15 @@ function macOccupants(): Occupant[] {
 
 function parentOf(pid: number): number {
   if (isMac) return Number(macOutput("/bin/ps", "-o", "ppid=", "-p", `${pid}`));
-  const status = unless(GONE_OR_FOREIGN, () => readFileSync(`/proc/${pid}/status`, "utf8"));
-  return Number(status?.match(/^PPid:\s*(\d+)/m)?.[1] ?? 0);
+  return Number(procText(`${pid}/status`).match(/^PPid:\s*(\d+)/m)?.[1] ?? 0);
 }
 
 /** The current folder of each process that we may look at. */
 export function occupants(): Occupant[] {
   if (isMac) return macOccupants();
-  return readdirSync("/proc").flatMap((name) => {
-    const folder = /^\d+$/.test(name) && unless(GONE_OR_FOREIGN, () => readlinkSync(`/proc/${name}/cwd`));
-    return folder ? [{ pid: Number(name), folder }] : [];
-  });
+  return procNumbers("")
+    .map((pid) => ({ pid, folder: procLink(`${pid}/cwd`) }))
+    .filter(({ folder }) => folder !== "");
 }
 
 /** This process and those that wait for it, such as the user's shell. */

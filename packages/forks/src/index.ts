@@ -3,14 +3,14 @@ export { changeAt, type ForkChange, type Found, findChanges, pathsKnownTo } from
 export * from "./commits.ts";
 export * from "./create.ts";
 export { enclosingFork, enclosingForkPath, Fork, historyOf, holdFork, homeOf, openFork } from "./fork.ts";
-export { Kept, requireIdle } from "./guard.ts";
+export { isAllApplied, Kept, requireIdle } from "./guard.ts";
 export { markTaken, notArrived, offerChanges } from "./hand-out.ts";
 export * from "./in-use.ts";
 export { baseOf, forkNameOf, namedForkPath } from "./layout.ts";
 export { forkPathsOf, isForkOf, listForks } from "./list.ts";
 export * from "./refresh.ts";
 export * from "./remove.ts";
-export { patchPrefix, projectRoot, refuseBroadFolder } from "./source.ts";
+export { currentSource, openTypedFork, patchPrefix, projectRoot, refuseBroadFolder } from "./source.ts";
 export * from "./state.ts";
 export { asStored } from "./users-edits.ts";
 export { describeWork, type Work, workIn } from "./work.ts";

@@ -9,6 +9,8 @@ export const IN_BASE = {
   /** Comes first and goes last, so it tells our remains from a stranger's folder. */
   marker: ".gitignore",
   record: "fork.json",
+  anchor: "anchor",
+  shelter: ".git",
   manifest: "manifest",
   firstManifest: "manifest.json",
   ledger: "ledger.json",
@@ -19,6 +21,8 @@ export const IN_BASE = {
   tree: "tree",
   scratch: "scratch",
 } as const;
+
+export const ANCHOR_IN_FORK = "fsfork-anchor";
 
 export const MARKER_TEXT = "# The base of a fork: see fsfork(5).\n*\n";
 

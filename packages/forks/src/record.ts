@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { Failure, t } from "@paddock/cli";
 import type { OuterIgnores } from "@paddock/gitdir";
 import { type BytePath, DENIED, Folder, MISSING, toText, unless } from "@paddock/sys";
 import { readState, writeState } from "@paddock/tree";
@@ -32,7 +33,29 @@ export interface ForkRecord {
   repositories: RecordedRepository[];
 }
 
-export const readRecord = (base: Folder): ForkRecord | undefined => readState(base, IN_BASE.record, FORMAT);
+const isText = (value: unknown): boolean => typeof value === "string" && !value.includes("\0");
+const isListOf = <T>(list: T[] | undefined, isItem: (item: T | undefined) => boolean) =>
+  Array.isArray(list) && list.every(isItem);
+const isLines = (lines: string[] | undefined): boolean => isListOf(lines, (line) => typeof line === "string");
+
+function isSound(record: Partial<ForkRecord>): boolean {
+  const { path, source, sourceFromFork, created, identity = "", sourceIdentity = "", options, ignores } = record;
+  return (
+    [path, source, sourceFromFork, created, identity, sourceIdentity].every(isText) &&
+    source?.startsWith("/") === true &&
+    !Number.isNaN(Date.parse(created as string)) &&
+    isLines(options ? (options.include ?? []) : undefined) &&
+    isLines(ignores?.global) &&
+    isListOf(ignores?.outer, (rules) => isLines(rules?.lines) && isText(rules?.prefix)) &&
+    isListOf(record.repositories, (one) => isText(one?.path) && isText(one?.history) && /^\d+$/.test(`${one?.history}`))
+  );
+}
+
+export function readRecord(base: Folder): ForkRecord | undefined {
+  const record = readState<ForkRecord>(base, IN_BASE.record, FORMAT);
+  if (record && !isSound(record)) throw new Failure(base.nameOf(IN_BASE.record), t`is damaged`);
+  return record;
+}
 
 export const writeRecord = (base: Folder, record: ForkRecord): void => writeState(base, IN_BASE.record, FORMAT, record);
 

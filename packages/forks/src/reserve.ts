@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { Failure, nearPath, t } from "@paddock/cli";
 import { Folder, hasCode, unless, waitForLock, withFd, writeAll } from "@paddock/sys";
+import { isAnchored } from "./anchor.ts";
 import { baseOf, IN_BASE, MARKER_TEXT } from "./layout.ts";
 import { forkPathsOf } from "./list.ts";
 import { findRenamed, readRecord } from "./record.ts";
@@ -57,7 +58,7 @@ export function reserveNamed(source: string, path: string): Reserved {
   // Asking for the name of a fork that was deleted by hand is the last word on its base.
   withLoneBase(path, (base) => {
     const record = isUnfinished(base) ? undefined : readRecord(base);
-    if (record ? !findRenamed(path, record.identity) : isUnfinished(base)) removeBase(base);
+    if (record ? !findRenamed(path, record.identity) && !isAnchored(base) : isUnfinished(base)) removeBase(base);
   });
   const isEmptyFolder = () => lstatSync(path).isDirectory() && readdirSync(path).length === 0;
   const inTheWay = isTaken(path) && !isEmptyFolder();

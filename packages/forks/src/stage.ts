@@ -4,6 +4,7 @@ import { type Progress, someOf, t } from "@paddock/cli";
 import { type CopyStat, indexForCopy, type Trust } from "@paddock/gitdir";
 import { type BytePath, type Folder, replaceFile, toText } from "@paddock/sys";
 import { type AddEntry, type Copied, copyAsFound, type Skipped } from "@paddock/tree";
+import { dropAnchor } from "./anchor.ts";
 import { assignHistories, copyRepositories, dotGit, historyPath, recordStart, type Site } from "./history.ts";
 import { IN_BASE } from "./layout.ts";
 import type { RecordedRepository } from "./record.ts";
@@ -40,6 +41,7 @@ function leftOutNote(ignored: BytePath[], skipped: Skipped[]): string[] {
   const parts = [["ignored", ignored] as const, ...groups]
     .filter(([, paths]) => paths.length > 0)
     .map(([label, paths]) => `${someOf(paths.map(toText))} (${label})`);
+  if (ignored.length > 0) parts.push(t`.worktreeinclude can ask for ignored files`);
   return parts.length > 0 ? [t`left out ${parts.join("; ")}`] : [];
 }
 
@@ -67,10 +69,11 @@ export async function stage(site: Site, job: Job, select: (add: AddEntry) => Sel
 
 /** Completes the git folders, once they and the files have their final inodes and ctimes. */
 export function finishRepositories(
-  { root, base }: Site,
+  site: Site,
   { selection, repositories }: Staged,
   copyOf: (path: BytePath) => CopyStat | undefined,
 ): void {
+  const { root, base } = site;
   const owner = fstatSync(root.fd);
   for (const { path, index, prefix } of selection.repositories) {
     if (!index || prefix) continue;
@@ -78,4 +81,5 @@ export function finishRepositories(
     replaceFile(root, `${dotGit({ path })}/index`, bytes);
   }
   for (const repository of repositories) recordStart(root, base, repository);
+  if (repositories[0]) dropAnchor(site, repositories[0]);
 }

@@ -1,31 +1,28 @@
-import { openSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { openSync } from "node:fs";
 import { basename } from "node:path";
-import { closeFd, DENIED, MISSING, sleep, unless } from "@paddock/sys";
+import { closeFd, procLink, procNumbers, procText, sleep } from "@paddock/sys";
 
 /** What becomes of standard output. A patch that is "kept" may be applied at any time, or never. */
 export type Reader = { kind: "applies"; pid: number } | { kind: "looks" | "kept" };
 
-const GONE = [...MISSING, ...DENIED, "ESRCH"];
 const VIEWERS = /^(less|more|most|wc|diffstat|delta|bat|lsdiff)$/;
 const ONLY_REPORTS = /^--(check|stat|numstat|summary)$/;
 const LONGEST_WAIT_MS = 60_000;
 
-const targetOf = (pid: string, fd: number) => unless(GONE, () => readlinkSync(`/proc/${pid}/fd/${fd}`));
-const textOf = (pid: string | number, name: string) =>
-  unless(GONE, () => readFileSync(`/proc/${pid}/${name}`, "utf8")) ?? "";
+const targetOf = (pid: number | "self", fd: number) => procLink(`${pid}/fd/${fd}`);
 
 /** Linux shows which process reads a pipe. Elsewhere, every patch counts as kept. */
 export function findReader(): Reader {
   const pipe = targetOf("self", 1);
-  if (!pipe?.startsWith("pipe:")) return { kind: pipe === "/dev/null" ? "looks" : "kept" };
-  const pid = readdirSync("/proc").findLast((name) => /^\d/.test(name) && targetOf(name, 0) === pipe);
+  if (!pipe.startsWith("pipe:")) return { kind: pipe === "/dev/null" ? "looks" : "kept" };
+  const pid = procNumbers("").findLast((other) => targetOf(other, 0) === pipe);
   if (pid === undefined) return { kind: "kept" };
-  const [program = "", ...args] = textOf(pid, "cmdline").split("\0");
+  const [program = "", ...args] = procText(`${pid}/cmdline`).split("\0");
   if (basename(program) === "git" && args.some((word) => word === "apply" || word === "am")) {
     const onlyReports = args.some((word) => ONLY_REPORTS.test(word)) && !args.includes("--apply");
-    return onlyReports ? { kind: "looks" } : { kind: "applies", pid: Number(pid) };
+    return onlyReports ? { kind: "looks" } : { kind: "applies", pid };
   }
-  const isLast = !/^(pipe|socket):/.test(targetOf(pid, 1) ?? "");
+  const isLast = !/^(pipe|socket):/.test(targetOf(pid, 1));
   const isViewer = VIEWERS.test(basename(program)) && (isLast || basename(program) === "wc");
   return { kind: isViewer ? "looks" : "kept" };
 }
@@ -39,7 +36,7 @@ export function outlive(pid: number): boolean {
   // It takes the free number. koffi flushes standard output at exit, and complains if there is none.
   openSync("/dev/null", "w");
   const deadline = performance.now() + LONGEST_WAIT_MS;
-  while (/\) [^ZX] [^)]*$/.test(textOf(pid, "stat"))) {
+  while (/\) [^ZX] [^)]*$/.test(procText(`${pid}/stat`))) {
     if (performance.now() > deadline) return false;
     sleep(1);
   }

@@ -15,7 +15,7 @@ import {
   UsageError,
   withProgress,
 } from "@paddock/cli";
-import { createFork, enclosingFork, listForks, openFork, projectRoot, refreshFork } from "@paddock/forks";
+import { createFork, currentSource, listForks, openTypedFork, projectRoot, refreshFork } from "@paddock/forks";
 import { realPath } from "@paddock/gitdir";
 import type { command } from "./command.ts";
 import { list } from "./list.ts";
@@ -35,7 +35,7 @@ async function create([folder, path]: string[], options: Options): Promise<ExitS
 }
 
 async function refresh(path: string, force: boolean): Promise<ExitStatus> {
-  const fork = openFork(path);
+  const fork = openTypedFork(path);
   const { copied, removed, notes } = await withProgress("copying", (progress) =>
     refreshFork(fork, { force, progress }),
   );
@@ -44,9 +44,8 @@ async function refresh(path: string, force: boolean): Promise<ExitStatus> {
   return 0;
 }
 
-/** The project whose forks are meant. From inside a fork, that is its source. */
 function sourceOf(folder: string | undefined): string {
-  if (folder === undefined) return enclosingFork(".")?.source ?? projectRoot(process.cwd());
+  if (folder === undefined) return currentSource();
   const source = realPath(folder) ?? resolve(folder);
   // The forks of a source that is gone can still be listed.
   if (realPath(folder) || listForks(source).length > 0) return source;

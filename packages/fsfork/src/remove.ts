@@ -1,11 +1,11 @@
-import { type ExitStatus, nearPath, notice, print, printable, report } from "@paddock/cli";
-import { clearLoneBases, Kept, listForks, openFork, removeFork, requireDisposable } from "@paddock/forks";
+import { count, type ExitStatus, nearPath, notice, print, printable, report } from "@paddock/cli";
+import { clearLoneBases, Kept, listForks, openTypedFork, removeFork, requireDisposable } from "@paddock/forks";
 
 export async function remove(paths: string[], force: boolean): Promise<ExitStatus> {
   let status = 0;
   for (const path of paths) {
     try {
-      const fork = openFork(path);
+      const fork = openTypedFork(path);
       await requireDisposable(fork, force);
       removeFork(fork);
     } catch (error) {
@@ -43,6 +43,6 @@ export async function prune(source: string, olderThan: number | undefined, dryRu
     show(path);
   }
   for (const base of clearLoneBases(source, dryRun, report)) show(nearPath(base));
-  notice(gone === 0 ? "nothing to prune" : `${dryRun ? "would remove" : "removed"} ${gone}`);
+  notice(gone === 0 ? "nothing to prune" : `${dryRun ? "would remove" : "removed"} ${count(gone, "fork")}`);
   return status;
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { damaged } from "../../../test/fixtures/damage.ts";
 import { formatConfig, parseConfig } from "./config.ts";
 import { configForCopy } from "./config-for-copy.ts";
 
@@ -56,4 +57,21 @@ test.for([
     key: "remote.secret.url",
     value: expected,
   });
+});
+
+test("any bytes are refused by their line, or give a copy that reads back the same", () => {
+  const sound = Buffer.from(
+    '[core]\n\tbare = false\n[remote "a.b"]\n\turl = "https://me:word@host/a" # note\n\tflag\n',
+  );
+  fc.assert(
+    fc.property(damaged(sound), (file) => {
+      let copy: ReturnType<typeof configForCopy>;
+      try {
+        copy = configForCopy(parseConfig(file, "config"));
+      } catch (error) {
+        return void expect(error.problem).toMatch(/^line \d/);
+      }
+      expect(parseConfig(formatConfig(copy), "config")).toEqual(copy);
+    }),
+  );
 });

@@ -17,6 +17,7 @@ export interface Index {
 }
 
 const STAT_LENGTH = 40;
+const MAX_PATH_BYTES = 2 ** 29;
 const EXTENDED = 0x4000;
 const hashLength = (hash: Index["hash"]): number => (hash === "sha1" ? 20 : 32);
 
@@ -26,7 +27,8 @@ function parseEntries(bytes: Buffer, hash: Index["hash"]) {
   if (!text.startsWith("DIRC") || version < 2 || version > 4) throw new RangeError();
   const [paths, offsets] = [[] as BytePath[], [] as number[]];
   const flagsAt = STAT_LENGTH + hashLength(hash);
-  let at = 12;
+  const entriesEnd = bytes.length - hashLength(hash);
+  let [at, pathBytes] = [12, 0];
   for (let left = bytes.readUInt32BE(8); left > 0; left--) {
     let nameAt = at + flagsAt + (bytes.readUInt16BE(at + flagsAt) & EXTENDED ? 4 : 2);
     let start = "";
@@ -34,16 +36,20 @@ function parseEntries(bytes: Buffer, hash: Index["hash"]) {
       let dropped = bytes.readUInt8(nameAt) & 127;
       while (bytes.readUInt8(nameAt++) & 128) dropped = (dropped + 1) * 128 + (bytes.readUInt8(nameAt) & 127);
       const previous = paths[paths.length - 1] ?? "";
+      if (dropped > previous.length) throw new RangeError();
       start = previous.slice(0, previous.length - dropped);
     }
     const end = text.indexOf("\0", nameAt);
-    if (end < 0) throw new RangeError();
+    // Version 4 shares the starts of paths, so a small file could stand for more than fits in memory.
+    pathBytes += start.length + end - nameAt;
+    if (end < 0 || pathBytes > MAX_PATH_BYTES) throw new RangeError();
     paths.push(start + text.slice(nameAt, end));
     offsets.push(at);
     at = version === 4 ? end + 1 : at + ((end - at + 8) & ~7);
   }
+  if (at > entriesEnd) throw new RangeError();
   let shared: string | undefined;
-  for (; at + 8 <= bytes.length - hashLength(hash); at += 8 + bytes.readUInt32BE(at + 4)) {
+  for (; at + 8 <= entriesEnd; at += 8 + bytes.readUInt32BE(at + 4)) {
     if (text.startsWith("link", at)) shared = bytes.toString("hex", at + 8, at + 8 + hashLength(hash));
   }
   return { paths, offsets, shared };

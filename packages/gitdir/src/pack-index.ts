@@ -9,6 +9,7 @@ export interface Place {
 export const ID_LENGTH = 20;
 const VERSION_2 = "ff744f6300000002";
 const IDS_AT = 8 + 256 * 4;
+const READ_WHOLE = 2 ** 22;
 const IS_FAR = 2 ** 31;
 
 const bytesAt = (fd: number, at: number, length: number): Buffer => readAt(fd, Buffer.allocUnsafe(length), at);
@@ -36,13 +37,15 @@ function belongsTo(objects: Folder, pack: BytePath, index: number, size: number)
 
 /**
  * The offsets of those SHA-1 ids that a pack holds, by its index, which gitformat-pack(5) describes. The ids are
- * sorted, so a 256th of the index is in memory at a time. An index that is not sound finds nothing.
+ * sorted, so a 256th of a large index is in memory at a time. An index that is not sound finds nothing.
  */
 export function offsetsIn(objects: Folder, pack: BytePath, sortedIds: readonly string[]): Map<string, number> {
   const found = new Map<string, number>();
   const { fd, stat } = objects.openFile(pack.replace(/pack$/, "idx"));
   return withFd(fd, () => {
-    const head = bytesAt(fd, 0, IDS_AT);
+    const whole = stat.size <= READ_WHOLE && sortedIds.length > 8 ? bytesAt(fd, 0, stat.size) : undefined;
+    const read = (at: number, length: number) => whole?.subarray(at, at + length) ?? bytesAt(fd, at, length);
+    const head = read(0, IDS_AT);
     if (head.length < IDS_AT || head.toString("hex", 0, 8) !== VERSION_2) return found;
     const upTo = (byte: number) => (byte < 0 ? 0 : head.readUInt32BE(8 + byte * 4));
     const count = upTo(255);
@@ -54,13 +57,13 @@ export function offsetsIn(objects: Folder, pack: BytePath, sortedIds: readonly s
       if (part?.byte !== byte) {
         const [first, length] = [upTo(byte - 1), upTo(byte) - upTo(byte - 1)];
         if (length < 0 || first + length > count) return found;
-        const ids = bytesAt(fd, IDS_AT + first * ID_LENGTH, length * ID_LENGTH);
-        part = { byte, ids, offsets: bytesAt(fd, nearAt + first * 4, length * 4) };
+        const ids = read(IDS_AT + first * ID_LENGTH, length * ID_LENGTH);
+        part = { byte, ids, offsets: read(nearAt + first * 4, length * 4) };
       }
       const number = search(part.ids, id);
       if (number < 0) continue;
       const near = part.offsets.readUInt32BE(number * 4);
-      const far = near < IS_FAR ? undefined : bytesAt(fd, farAt + (near - IS_FAR) * 8, 8);
+      const far = near < IS_FAR ? undefined : read(farAt + (near - IS_FAR) * 8, 8);
       if (!far || far.length === 8) found.set(id, far ? Number(far.readBigUInt64BE()) : near);
     }
     return found;

@@ -1,6 +1,15 @@
 import { fchmodSync } from "node:fs";
-import { type BytePath, type Folder, replaceFile, type Stat, setOpenTime } from "@paddock/sys";
-import { isRegenerated, liveVersion, writeChunks } from "@paddock/tree";
+import {
+  type BytePath,
+  type Folder,
+  isMac,
+  replaceFile,
+  type Stat,
+  setOpenTime,
+  shareBlocks,
+  withFd,
+} from "@paddock/sys";
+import { isRegenerated, pour } from "@paddock/tree";
 
 /** Those of some files with several names that also have a name which is not among them. */
 export function linkedOutside(files: ReadonlyMap<BytePath, Stat>): Map<BytePath, Stat> {
@@ -18,9 +27,12 @@ export const isLinkedForSpace = (path: BytePath): boolean =>
 
 /** Replaces one name of a file by a copy, so that nothing written there reaches its other names. */
 export function separate(root: Folder, path: BytePath, stat: Stat): void {
-  replaceFile(root, path, (fd) => {
-    writeChunks(fd, liveVersion(root, path, stat).chunks());
-    fchmodSync(fd, stat.mode & 0o777);
-    setOpenTime(fd, stat);
-  });
+  const source = root.openFile(path);
+  withFd(source.fd, (from) =>
+    replaceFile(root, path, (to) => {
+      if (isMac || !shareBlocks(from, to)) pour(from, source.stat, { to });
+      fchmodSync(to, stat.mode & 0o777);
+      setOpenTime(to, stat);
+    }),
+  );
 }

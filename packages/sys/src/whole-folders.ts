@@ -22,7 +22,11 @@ export function removeTree(folder: Folder, path: BytePath): void {
     if (hasCode(error, "ENOENT")) return;
     if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
     if ((found.mode & 0o700) !== 0o700) folder.chmod(path, 0o700);
-    for (const name of folder.list(path)) removeTree(folder, childPath(path, name));
+    // Most names are of regular files, which need no stat.
+    const files: BytePath[] = [];
+    const others = folder.list(path, (name) => files.push(name) < 0);
+    for (const name of files.sort()) unless(["ENOENT"], () => folder.unlink(childPath(path, name)));
+    for (const name of others) removeTree(folder, childPath(path, name));
     folder.rmdir(path);
   }
 }
