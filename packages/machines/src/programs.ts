@@ -13,8 +13,6 @@ export interface Result {
   status: number;
   stdout: string;
   stderr: string;
-  /** Standard output as it came. */
-  bytes: Buffer;
 }
 
 export interface RunOptions {
@@ -66,9 +64,9 @@ function collect({ argv, env }: Invocation, options: RunOptions): Promise<{ endi
     });
     child.on("close", (code, signal) => {
       const ending = signal ? { signal: constants.signals[signal] } : { code: code ?? 0 };
-      const bytes = Buffer.concat(chunks.stdout);
+      const stdout = Buffer.concat(chunks.stdout).toString();
       const stderr = Buffer.concat(chunks.stderr).toString();
-      resolve({ ending, result: { status: statusOf(ending), stdout: bytes.toString(), stderr, bytes } });
+      resolve({ ending, result: { status: statusOf(ending), stdout, stderr } });
     });
   }).finally(() => clearTimeout(timer));
 }

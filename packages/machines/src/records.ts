@@ -20,16 +20,14 @@ export interface MachineRecord<Details = unknown> {
 
 export const statePath = (...names: string[]): string => userPath("STATE", "vmctl", ...names);
 
-const isName = (name: string): boolean => /^[A-Za-z0-9][\w.-]{0,62}$/.test(name);
+export const NAME = /^[A-Za-z0-9][\w.-]{0,62}$/;
+export const nameRule = (): string =>
+  t`use up to 63 Latin letters, digits, dots, hyphens and underscores, and begin with a letter or a digit`;
 
 /** The name of a machine, a save or an image. It becomes a file name and a word of other programs. */
 export function checkedName(name: string): string {
-  if (isName(name)) return name;
-  throw new Failure(
-    name,
-    t`not a usable name`,
-    t`use up to 63 Latin letters, digits, dots, hyphens and underscores, and begin with a letter or a digit`,
-  );
+  if (NAME.test(name)) return name;
+  throw new Failure(name, t`not a usable name`, nameRule());
 }
 
 /** A path in the machine's own folder, which goes when the machine does. */
@@ -69,7 +67,7 @@ export function removeRecord(name: string): void {
 export function allRecords(): MachineRecord[] {
   const names = unless(["ENOENT"], () => readdirSync(statePath("machines"))) ?? [];
   return names
-    .filter(isName)
+    .filter((name) => NAME.test(name))
     .sort()
     .flatMap((name) => readRecord(name) ?? []);
 }

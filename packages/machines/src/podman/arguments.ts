@@ -12,7 +12,7 @@ const { uid, gid } = USUAL_IDS;
 /** A signal that no `kill` or `pkill` of the guest's sends by chance. */
 const STOP_SIGNAL = "PWR";
 // As the first process it collects orphans. At a stop it gives the others a few seconds to end.
-const INIT = `finish() { kill -TERM -1; for _ in {1..50}; do set -- /proc/[0-9]*; [ $# = 1 ] && break; sleep 0.1; done; exit; }
+const INIT = `finish() { kill -TERM -1; for _ in {1..500}; do set -- /proc/[0-9]*; [ $# = 1 ] && break; sleep 0.01; done; exit; }
 trap finish ${STOP_SIGNAL}; while :; do tail -f /dev/null & wait; done`;
 
 export interface ContainerPlan {

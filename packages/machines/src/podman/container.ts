@@ -54,6 +54,7 @@ export async function makeContainer(machine: Machine, spec: Spec, { controllers,
     }),
   );
   machine.details.made = { cpu, ram, disk, isNarrowed, controllers };
+  machine.details.isFresh = true;
   machine.resources = limitsOf(spec, controllers);
   writeRecord(machine);
   await pruneImagesOf(machine);

@@ -41,7 +41,7 @@ function findingsWithoutPodman(): Finding[] {
   ];
 }
 
-export async function inspectHost(): Promise<Host> {
+async function lookAtHost(): Promise<Host> {
   const host: Host = { findings: findingsWithoutPodman(), controllers: [], network: "slirp4netns" };
   if (host.findings.length > 0) return host;
   const result = await podman(["info", "--format", "json"], { mayFail: true });
@@ -68,6 +68,15 @@ export async function inspectHost(): Promise<Host> {
   }
   const usesPasta = findProgram("pasta") && (major >= 5 || !findProgram("slirp4netns"));
   return { ...host, controllers: info.host.cgroupControllers ?? [], network: usesPasta ? "pasta" : "slirp4netns" };
+}
+
+let soundHost: Host | undefined;
+
+/** `podman info` takes as long as a start, so a host that is in order is looked at once. */
+export async function inspectHost(): Promise<Host> {
+  const host = soundHost ?? (await lookAtHost());
+  if (host.findings.length === 0) soundHost = host;
+  return host;
 }
 
 export async function usableHost(): Promise<Host> {

@@ -34,11 +34,9 @@ async function bringUp(machine: Machine, spec: Spec, watcher: Watcher): Promise<
     await openGate(machine);
     await podman(["start", containerOf(machine)]);
   }
-  const init = isRunning ? found : await initOf(machine);
+  const [init] = await Promise.all([isRunning ? found : initOf(machine), handOverFiles(machine)]);
   if (!init) throw new Failure(machine.name, t`the container ended at once`, t`use an image that has bash`);
-  await handOverFiles(machine);
   await connectNetwork(machine, spec, init);
-  writeRecord(machine);
   return init;
 }
 

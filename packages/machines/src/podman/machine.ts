@@ -13,6 +13,8 @@ export interface Details {
   image?: string;
   /** What the container was made for. Undefined while it is to be made, or made again, from the base image. */
   made?: Pick<Spec, "cpu" | "ram" | "disk"> & { isNarrowed: boolean; controllers: string[] };
+  /** Set from its making until its first start. Its image may hold another machine's proxy settings. */
+  isFresh?: boolean | undefined;
   /** Set for every command in the guest. */
   variables: Record<string, string>;
 }

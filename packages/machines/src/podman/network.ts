@@ -4,7 +4,7 @@ import { unless } from "@paddock/sys";
 import type { Spec } from "../driver.ts";
 import { keep, reviveKeeper, stopKeeper } from "../keeper/client.ts";
 import { needsProxy, proxyScript } from "../keeper/guest-proxy.ts";
-import { withLock } from "../records.ts";
+import { withLock, writeRecord } from "../records.ts";
 import { socketPath } from "../socket-path.ts";
 import { traceStart } from "../trace.ts";
 import { runScript } from "./guest.ts";
@@ -44,8 +44,9 @@ const ensureRelay = (name: string, init: number): Promise<void> =>
     if (!livingProcess(name, "relay")) await startRelay(name, init);
   });
 
-/** Leads the guest's programs to the keeper's proxy, where they need it. The caller writes the record. */
+/** Leads the guest's programs to the keeper's proxy, where they need it. */
 export async function connectNetwork(machine: Machine, { name, net }: Spec, init: number): Promise<void> {
+  const mayHaveSettings = machine.details.isFresh || machine.details.variables.http_proxy;
   // A container that was made without a network has only the proxy, until it is restarted.
   const url = needsProxy(net) || machine.details.made?.isNarrowed ? `http://127.0.0.1:${PORT}` : undefined;
   if (url) {
@@ -53,7 +54,11 @@ export async function connectNetwork(machine: Machine, { name, net }: Spec, init
     await ensureRelay(name, init);
   }
   machine.details.variables = url ? proxyVariables(url, []) : {};
-  await runScript(machine, proxyScript(url));
+  // Wherever this is killed, the record does not pass for a direct one while the guest has the settings.
+  if (url) writeRecord(machine);
+  if (url || mayHaveSettings) await runScript(machine, proxyScript(url));
+  machine.details.isFresh = undefined;
+  writeRecord(machine);
 }
 
 export async function reviveNetwork(name: string, init: number): Promise<void> {

@@ -2,10 +2,11 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { readTree, writeFiles } from "../../../../test/fixtures/files.ts";
 import { OP, pack } from "./fuse.ts";
 import { serveShare } from "./server.ts";
+import { changesIn, WHOLE_SHARE, withList } from "./unattended.ts";
 
 const [ROOT, O_RDWR] = [1n, 2];
 const [EINVAL, EROFS, ESTALE] = [22, 30, 116];
@@ -131,6 +132,41 @@ test("no run of requests reads or changes what lies outside the share", () => {
       expect(outside()).toEqual(before);
     }),
   );
+});
+
+test("any bytes get an error or an answer, and the server goes on", () => {
+  const top = scene();
+  const guest = guestOf(top);
+  const ids = [ROOT, 0n, guest.find(ROOT, "sub"), guest.find(guest.find(ROOT, "sub"), "file")];
+  const field = fc.oneof(fc.constantFrom(0n, 1n, -1n, 2n ** 63n, ...ids), fc.bigInt({ min: 0n, max: 2n ** 64n }));
+  const opcodes = Object.values(OP).filter((opcode) => opcode !== OP.fsync);
+  const any = fc.tuple(fc.constantFrom(...opcodes, 99), fc.constantFrom(...ids), fc.array(field), fc.uint8Array());
+  fc.assert(
+    fc.property(fc.array(any, { minLength: 20, maxLength: 20 }), (requests) => {
+      for (const [opcode, id, fields, tail] of requests) {
+        expect(guest.ask(opcode, id, pack(...fields), Buffer.from(tail)).error).toBeLessThan(134);
+      }
+    }),
+  );
+  expect(guest.ask(OP.statfs, ROOT).error).toBe(0);
+});
+
+test("whichever way a file is changed while nobody attends, the list holds it", async () => {
+  const top = scene();
+  vi.stubEnv("XDG_STATE_HOME", top);
+  const [guest, source] = [guestOf(top), join(top, "share")];
+  async function noted(change: () => unknown) {
+    await withList(source, async (begin) => begin(false));
+    change();
+    return changesIn(source);
+  }
+  const [file, other] = [guest.find(ROOT, "file"), guest.find(guest.find(ROOT, "sub"), "file")];
+  const write = (id: bigint) => guest.ask(OP.write, id, pack(9n, 0n, 2, 0, 0n, O_RDWR, 0), text("x"));
+  expect(await noted(() => guest.ask(OP.open, file, pack(O_RDWR | 0o1000, 0)))).toEqual(["file"]);
+  expect(await noted(() => write(file))).toEqual(["file"]);
+  expect(write(other).error).not.toBe(0);
+  fs.linkSync(join(source, "file"), join(source, "unseen"));
+  expect(await noted(() => write(file))).toEqual([WHOLE_SHARE]);
 });
 
 test("no run of requests changes a read-only share", () => {

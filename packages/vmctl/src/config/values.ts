@@ -1,6 +1,8 @@
 // The kinds of value that vmctl's config has beyond those of every config.
+
 import { t } from "@paddock/cli";
 import { accepting, oneOf, section, text, word } from "@paddock/config";
+import { NAME, nameRule } from "@paddock/machines";
 import * as v from "valibot";
 import type { Address, HttpProxy } from "./types.ts";
 
@@ -110,11 +112,6 @@ export const withValueFor = <Schema extends v.GenericSchema>(key: string, schema
     ),
     schema,
   );
-
-export const NAME = /^[A-Za-z0-9][\w.-]{0,62}$/;
-
-export const nameRule = (): string =>
-  t`use up to 63 Latin letters, digits, dots, hyphens and underscores, and begin with a letter or a digit`;
 
 export const name = v.pipe(
   v.string(),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { allAgents, loadAgents } from "@paddock/agents";
 import { makeSshKeys } from "@paddock/bridges";
 import { allowOperands, Failure, nearPath, notice, t, toFailure } from "@paddock/cli";
-import { defaultDriver, withLock } from "@paddock/machines";
+import { defaultDriver, NAME, nameRule, withLock } from "@paddock/machines";
 import { stringify } from "yaml";
 import type { Handler } from "../handler.ts";
 import { typedFolder } from "../life/choose-mount.ts";
@@ -13,7 +13,6 @@ import type * as tables from "./commands.ts";
 import { saveConfig } from "./edit.ts";
 import { configText, defaultSettings, FIRST_VM } from "./first-config.ts";
 import { parseConfig } from "./parse.ts";
-import { NAME, nameRule } from "./values.ts";
 
 type Settings = Record<string, unknown>;
 

@@ -3,7 +3,7 @@ import { bundleTasks } from "./bundle-tasks.ts";
 import { checkEntries } from "./bundles.ts";
 import { type Inventory, readInventory } from "./inventory.ts";
 import { plainRun } from "./job-failure.ts";
-import { DOWNLOADER, type Plan } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 import { type Source, sourceOf } from "./sources.ts";
 import type { InstallEntry, Target } from "./target.ts";
 import { performTasks, type Task } from "./tasks.ts";
@@ -58,9 +58,6 @@ export async function ensureAgent(target: Target, type: string): Promise<boolean
 
 export const ensureBundles = (target: Target, words: readonly string[]): Promise<boolean> =>
   complete(target, planFor(target, [], words), () => []);
-
-export const ensureNode = (target: Target): Promise<boolean> =>
-  complete(target, planFor(target, [], DOWNLOADER), ({ hasNode }) => (hasNode ? [] : [nodeTask(target)]));
 
 /** Installs or updates an agent. Without `wanted`, to its newest version. */
 export function installAgent(target: Target, source: Source, wanted = ""): Promise<Selection> {
