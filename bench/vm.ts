@@ -42,12 +42,22 @@ const raceStatus = (job: string): void =>
     peers: [{ name: "one VM", script: `${one} status`, target: 0.5 }],
   });
 
+/** Nine more boots would take minutes, so the others wake from copies of the first one's save. */
+function copyMachine(): void {
+  sh(cwd, `${one} stop`);
+  for (const name of NAMES.slice(1)) {
+    const copy = `mkdir $1; cp vm0/{disk.qcow2,seed.iso,known_hosts} $1; sed "s/vm0/$1/" vm0/machine.json > $1/machine.json`;
+    sh(join(state, "machines"), copy, name);
+  }
+  sh(cwd, `printf '%s\\n' "$@" | xargs -I NAME -P2 ${ten} restore NAME warm`, ...NAMES);
+}
+
 try {
   sh(cwd, `${one} create; ${one} mount --all; ${one} exec -- true`);
   race({
     job: "`vmctl exec true`",
     cwd,
-    runs: 21,
+    runs: 11,
     ours: { name: "vmctl", script: `${one} exec -- true` },
     peers: [{ name: "a fresh ssh", script: freshSsh(), target: 2 }],
   });
@@ -60,6 +70,24 @@ try {
     peers: [{ name: "vmctl exec true", script: `${one} exec -- true`, target: 0.33 }],
   });
 
+  const guest = (script: string): string => `${one} exec -- sh -ec '${script}'`;
+  const bySsh = (job: string, before: string, script: string, peer: string): void =>
+    race({ job, cwd, runs: 3, ours: { name: "mount", before, script }, peers: [{ name: "ssh", script: peer }] });
+  const WRITE = "head -c 64M /dev/zero";
+  bySsh(
+    "reading 64 MB in a mount",
+    `${WRITE} > shared/big`,
+    guest("cat shared/big >/dev/null"),
+    `${guest("cat >/dev/null")} < shared/big`,
+  );
+  bySsh("writing 64 MB in a mount", "rm shared/big", guest(`${WRITE} > shared/big`), `${guest(WRITE)} > big`);
+  bySsh(
+    "reading 500 small files in a mount",
+    "rm -rf shared/*; mkdir shared/many; seq 50000 | split -l 100 - shared/many/",
+    guest("cp -r shared/many $(mktemp -d)"),
+    `tar -C shared -c many | ${guest("tar -C $(mktemp -d) -x")}`,
+  );
+
   sh(cwd, `${one} save vm0 warm`);
   const [before, use] = [`${one} stop`, `${one} exec -- ls shared`];
   race({
@@ -70,9 +98,9 @@ try {
     peers: [{ name: "a cold boot", before, script: `${one} start; ${use}`, once: true, target: 10 }],
   });
 
-  sh(cwd, `printf '%s\\n' "$@" | xargs -n1 -P2 ${ten} create`, ...NAMES.slice(1));
+  copyMachine();
   raceStatus("`vmctl status`, ten running VMs");
-  sh(cwd, `${ten} stop --all`);
+  sh(cwd, `${ten} down --force`);
   raceStatus("`vmctl status`, ten stopped VMs");
 } finally {
   sh(cwd, `${ten} destroy --all`);

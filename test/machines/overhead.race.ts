@@ -1,29 +1,66 @@
 // Takes the timings of bench/container.ts, which needs the tests' container world and so their runner.
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { test } from "vitest";
 import { useBox } from "../provision/box.ts";
 import { publishProbe } from "../vmctl/run-cases.ts";
 
-const ROUNDS = `container=$(podman ps --quiet)
+const PREAMBLE = `container=$(podman ps --quiet --filter name=vmctl-box)
 agent=$(vmctl exec -- sh -c 'command -v probe')
 path=$(vmctl exec -- printenv PATH)
-for _ in {1..21}; do
-  a=$EPOCHREALTIME; vmctl run $OPTIONS probe --version >/dev/null
-  b=$EPOCHREALTIME; podman exec -i -e "PATH=$path" -w /home/ubuntu/proj "$container" "$agent" --version >/dev/null
-  echo $a $b $EPOCHREALTIME
-done`;
+plain() { podman exec -i -e "PATH=$path" -w /home/ubuntu $container "$@"; }
+make_peer() {
+  podman run -d --name peer --userns=keep-id:uid=1000,gid=1000 -v ~/proj:/proj $1 \\
+    bash -c 'trap exit TERM; sleep infinity & wait'
+}
+timed() { local start=$EPOCHREALTIME; eval "$2" >/dev/null; echo "$1|$start|$EPOCHREALTIME"; }`;
+
+const RUN = "plain $agent --version";
+
+/** Each is a job, vmctl's way and podman's. Those of one list take turns. */
+const IN_TINY = [
+  ["run", "vmctl run probe --version", RUN],
+  ["run --disable-backups", "vmctl run --disable-backups probe --version", RUN],
+  ["exec", "vmctl exec true", "plain true"],
+  ["status", "vmctl status", "podman ps"],
+];
+const IN_MID = [
+  ["run, mid tree", "vmctl run probe --version", RUN],
+  ["exec, mid tree", "vmctl exec true", "plain true"],
+];
+const LIFE = [
+  ["create", "vmctl create; vmctl mount", "make_peer $image"],
+  ["stop", "vmctl stop", "podman stop peer"],
+  ["start", "vmctl start", "podman start peer"],
+  ["save", "vmctl save good", "podman commit -q peer saved"],
+  ["restore", "vmctl restore good", "podman stop peer; podman rm peer; make_peer saved"],
+  ["destroy", "vmctl destroy -y", "podman rm -f peer; podman rmi saved"],
+];
 
 const box = useBox();
 
-test("vmctl run and podman exec, in turn", { timeout: 900_000 }, async () => {
+test("vmctl and podman, in turn", { timeout: 900_000 }, async () => {
+  const { home } = box.world;
+  async function race(folder: string, rounds: number, jobs: string[][], first = ""): Promise<string> {
+    const lines = jobs.map(([job, ours, peer]) => `timed '${job}|ours' '${ours}'; timed '${job}|peer' '${peer}'`);
+    const script = [PREAMBLE, first, `for _ in {1..${rounds}}; do`, ...lines, "done"].join("\n");
+    return (await home.at(folder).sh(script)).stdout;
+  }
+  const agents = { probe: { type: "probe", http_proxy: "" } };
+  const warmUp = (folder: string) => home.at(folder).run("vmctl", "run", "-y", "probe", "--version");
   publishProbe(box);
-  const project = box.world.home.at("proj");
-  project.write({ "README.md": "# proj\n" });
-  box.configure({ agents: { probe: { type: "probe", http_proxy: "" } }, mounts: [{ source: project.path }] });
-  await box.vmctl("up", "--no-prepare", "--no-service");
-  await project.run("vmctl", "run", "-y", "--auto-mount", "probe", "--version");
-  const timings = {};
-  for (const OPTIONS of ["", "--disable-backups"])
-    timings[OPTIONS] = (await project.sh(ROUNDS, { env: { OPTIONS } })).stdout;
-  writeFileSync(process.env.TIMINGS, JSON.stringify(timings));
+  home.write({ "proj/README.md": "# proj\n" });
+  box.configure({ agents, mounts: [{ source: "~/proj" }] });
+  await warmUp("proj");
+  const timings = [await race("proj", 21, IN_TINY)];
+
+  execFileSync("sh", ["-ec", 'cp -a "$MID" mid; chown -hR --reference=. mid; sleep 2'], { cwd: home.path });
+  box.configure({ agents, mounts: [{ source: "~/mid" }] });
+  await warmUp("mid");
+  timings.push(await race("mid", 11, IN_MID));
+
+  box.configure({ mounts: [{ source: "~/proj" }] });
+  const bare = "image=$(podman images -q localhost/vmctl/image); vmctl destroy -y";
+  timings.push(await race("proj", 3, LIFE, bare));
+  writeFileSync(process.env.TIMINGS, timings.join("\n"));
 });
