@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -112,7 +113,7 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
     }
     beforeAll(() => world.home.sh("git init -q proj; mkfifo proj/nudge"));
 
-    test("is set aside by the next command, by status, umount and stop", async () => {
+    test("is set aside by the next command, and by status, up, stop and umount", async () => {
       await leave("read -r _ < proj/nudge");
       for (const words of ["exec true", "status", "up", "stop"]) {
         await plantLate();
@@ -133,6 +134,19 @@ describe.skipIf(lacksContainers())("a machine's life", { timeout: 300_000 }, () 
       await inGuest("true");
       await inGuest("kill -KILL -$(cat pid); while kill -0 -$(cat pid); do sleep 0.05; done");
       expect(world.home.has(hook)).toBe(false);
+    });
+
+    test("is found after a command that was killed, whose guest went on", async () => {
+      const script = `echo began; read -r _ < proj/nudge; echo theirs > ${hook}; echo >> proj/log`;
+      const killed = inGuest(script);
+      await once(killed.stdout, "data");
+      expect((await vmctl("status")).stderr).toBe("");
+      killed.kill("SIGKILL");
+      await once(killed, "exit");
+      await inGuest("true");
+      await plantLate();
+      await killed.catch(() => {});
+      expect((await inGuest("true")).stderr).toContain("set aside");
     });
 
     test("is not looked for where no process was left, and stays once it is accepted", async () => {

@@ -32,6 +32,11 @@ test("a variable's name cannot be a script, and its size is limited", () => {
   expect(() => invocationOf(here, { command: ["true"], env: { A: "x".repeat(2 ** 17) } })).toThrow("120 KiB");
 });
 
+test("an answer without end is cut off, and one of blanks is quoted in no time", async () => {
+  await expect(runProgram(["yes"], { timeout: 600_000 })).rejects.toThrow("more than 4 MiB");
+  await expect(runProgram(["sh", "-c", "printf 'a%9000000sb' ''; false"])).rejects.toThrow(/ b$/);
+});
+
 test("the trace shows a program and its result, and no secret", async () => {
   const lines = [];
   traceWith((line) => lines.push(line));

@@ -4,8 +4,8 @@ import { type Ending, Failure, OWN_FAILURE, runChild, t, toFailure } from "@padd
 import type { Invocation } from "./driver.ts";
 import { traceEnd, traceStart } from "./trace.ts";
 
-/** A guest decides how much it prints. */
-const MOST_OUTPUT = 16 * 2 ** 20;
+/** In MiB. A guest decides how much it prints. What is waited for only a while is no build, but an answer. */
+const [MOST_OUTPUT, LONGEST_ANSWER] = [256, 4];
 const INTERRUPTIONS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Result {
@@ -41,15 +41,16 @@ function collect({ argv, env }: Invocation, options: RunOptions): Promise<{ endi
   const timer = options.timeout ? setTimeout(() => child.kill("SIGKILL"), options.timeout) : undefined;
   return new Promise<{ ending: Ending; result: Result }>((resolve, reject) => {
     const chunks = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+    const most = options.timeout ? LONGEST_ANSWER : MOST_OUTPUT;
     let size = 0;
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream]?.on("data", (chunk: Buffer) => {
         options.onOutput?.(chunk, stream);
         size += chunk.length;
-        if (size <= MOST_OUTPUT) return void chunks[stream].push(chunk);
+        if (size <= most * 2 ** 20) return void chunks[stream].push(chunk);
         child.kill("SIGKILL");
         child[stream].destroy();
-        reject(new Failure(basename(program), t`it printed more than 16 MiB`));
+        reject(new Failure(basename(program), t`it printed more than ${most} MiB`));
       });
     }
     // A program may end without reading its input, and its status then says why.

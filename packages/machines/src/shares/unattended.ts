@@ -2,7 +2,7 @@
 // changes from the user's own. Each path in it ends with a zero, and stands for all below it too.
 import { closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, statSync } from "node:fs";
 import { type BytePath, MISSING, pathKey, tryLock, unless, waitForLock, withFd, writeAll } from "@paddock/sys";
-import { isHeld, pause } from "../keeper/holder.ts";
+import { pause } from "../keeper/holder.ts";
 import { statePath } from "../records.ts";
 
 /** Is in the list where nobody can tell what the guest has changed. */
@@ -41,16 +41,20 @@ export function changeNoter(source: string, onChange: () => void): Noter {
   };
 }
 
-export const hasChanges = (source: string): boolean => Boolean(sizeOf(listOf(source))) && !isAttended(source);
+export const hasChanges = (source: string): boolean => Boolean(sizeOf(listOf(source)));
 
 export const changesIn = (source: string): BytePath[] =>
   (unless(MISSING, () => readFileSync(listOf(source), "latin1")) ?? "").split("\0").slice(0, -1);
 
-export const isAttended = (source: string): boolean => isHeld(listOf(source, ".attended"));
+const openAttendance = (source: string): number => openSync(listOf(source, ".attended"), "a", 0o600);
+
+/** Only within `withList`, since two who ask at once would see each other. */
+export const isAttended = (source: string): boolean =>
+  withFd(openAttendance(source), (fd) => !tryLock(fd, "exclusive"));
 
 /** Counts this process among those that attend a share, until the file is closed. */
 export function joinAttendance(source: string): number {
-  const fd = openSync(listOf(source, ".attended"), "a", 0o600);
+  const fd = openAttendance(source);
   waitForLock(fd, "shared");
   return fd;
 }

@@ -34,6 +34,8 @@ import { checkUnattended, newsOf, sharedState } from "./unattended.ts";
 /** A share of a fork names the fork's history. */
 export type Watched = Share & { history?: string };
 
+type Step = () => unknown;
+
 function tellOf(result: SetAside | undefined, wasInterrupted = false): boolean {
   if (result) tell(setAsideNotices(result, "vmctl accept", wasInterrupted));
   return !result?.failures.length;
@@ -83,34 +85,40 @@ function scanAndSeparate({ source, guestLocal }: Share): Scan {
   });
 }
 
-/** Records a share, and returns the steps that end its attendance. */
-function beginAttending(share: Watched, isAfresh: boolean): Promise<(() => unknown)[]> {
+/** Records a share, and returns the step that checks it. */
+function record(share: Watched, resumes: boolean): Step {
   const { source: path, history } = share;
-  const isLasting = history === undefined;
   const state = sharedState();
-  return withList(path, async (begin) => {
-    const changed = isAttended(path) || !isLasting ? [] : changesIn(path);
-    await settleListed(path, isAfresh ? [] : changed);
-    const disarm = watch({ path, isFolder: true, isFork: !isLasting, history }, scanAndSeparate(share), {
-      state,
-      home: homedir(),
-      env: process.env,
-      repository: history ? undefined : findRepository(path),
-      unwatched: [state, statePath()],
-      keepsRecord: isLasting,
-      // What still runs in the guest could plant again, and have that recorded as the user's own.
-      resumes: !isAfresh && changed.includes(WHOLE_SHARE),
-    });
+  const disarm = watch({ path, isFolder: true, isFork: history !== undefined, history }, scanAndSeparate(share), {
+    state,
+    home: homedir(),
+    env: process.env,
+    repository: history ? undefined : findRepository(path),
+    unwatched: [state, statePath()],
+    keepsRecord: history === undefined,
+    resumes,
+  });
+  return async () => tellOf(await disarm());
+}
+
+/** For a share that the guest keeps afterwards. Returns the steps that end its attendance. */
+function beginAttending(share: Share, isAfresh: boolean): Promise<Step[]> {
+  const { source } = share;
+  return withList(source, async (begin) => {
+    const changed = isAfresh || isAttended(source) ? [] : changesIn(source);
+    await settleListed(source, changed);
+    // What still runs in the guest could plant again, and have that recorded as the user's own.
+    const check = record(share, changed.includes(WHOLE_SHARE));
     // It stays so if this process is killed.
     begin(true);
-    const attendance = joinAttendance(path);
+    const attendance = joinAttendance(source);
     const leave = () =>
-      withList(path, async (begin) => {
+      withList(source, async (begin) => {
         closeSync(attendance);
-        if (isLasting && !isAttended(path)) begin(await hasStrayWriter(path));
+        if (!isAttended(source)) begin(await hasStrayWriter(source));
       });
     // In this order, no change falls between the check and the list.
-    return [leave, async () => tellOf(await disarm())];
+    return [leave, check];
   });
 }
 
@@ -119,11 +127,13 @@ function beginAttending(share: Watched, isAfresh: boolean): Promise<(() => unkno
  * With `isAfresh`, all that they hold now counts as the user's own.
  */
 export async function attend(shares: readonly Watched[], job: () => Promise<Ending>, isAfresh = false) {
-  const afterwards: (() => unknown)[] = [];
+  const afterwards: Step[] = [];
   let ending: Ending;
   try {
     for (const share of shares.filter(({ isReadOnly, source }) => !isReadOnly && existsSync(source))) {
-      afterwards.push(...(await beginAttending(share, isAfresh)));
+      afterwards.push(
+        ...(share.history === undefined ? await beginAttending(share, isAfresh) : [record(share, false)]),
+      );
     }
     ending = await job();
   } finally {
