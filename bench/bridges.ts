@@ -1,8 +1,8 @@
-// What the channel adds to a run that never uses it.
+// What the channel adds to a run that never uses it, and how the session log grows.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withProject } from "./inputs.ts";
-import { race } from "./race.ts";
+import { costOf, growth, race } from "./race.ts";
 import { scratch } from "./shell.ts";
 
 /** Both sides read a config, so that they differ only in the channel. */
@@ -19,6 +19,20 @@ withProject("small", (cwd) => {
     cwd,
     ours: { name: "confine", script: runWithOpen(true) },
     peers: [{ name: "no channel", script: runWithOpen(false), target: 0.95 }],
-    runs: 61,
+    runs: 31,
   });
 });
+
+function listing(runs: number) {
+  const state = join(scratch, `state-${runs}`);
+  const run = { command: ["claude", "..."], profile: "claude", project: "/code/proj", fork: "/code/proj.1" };
+  const lines = Array.from({ length: runs }, (_, at) => {
+    const start = new Date(Date.UTC(2026, 0, 1, 0, at)).toISOString();
+    return `${JSON.stringify({ format: 1, id: `${at}`, ...run, start, seconds: 50, ending: { code: 0 }, refused: [] })}\n`;
+  });
+  mkdirSync(join(state, "confine/sessions"), { recursive: true });
+  writeFileSync(join(state, "confine/sessions/log.jsonl"), lines.join(""));
+  return costOf(scratch, `XDG_STATE_HOME=${state} confine --sessions`);
+}
+
+growth("`confine --sessions`, 100,000 runs", listing(10_000), listing(100_000));

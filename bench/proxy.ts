@@ -1,10 +1,10 @@
 // The proxy beside srt's, each alone in its process, between curl and a web server on loopback.
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { root } from "../scripts/commands.ts";
 import { npmPeer } from "./downloads.ts";
-import { race } from "./race.ts";
+import { costOf, growth, race } from "./race.ts";
 import { scratch, sh } from "./shell.ts";
 
 const SERVER = `
@@ -31,6 +31,35 @@ import(${JSON.stringify(join(npmPeer("@anthropic-ai/sandbox-runtime"), "../@anth
     console.log("http://srt:" + srt.getProxyAuthToken() + "@127.0.0.1:" + srt.getProxyPort());
     setInterval(() => {}, 1000);
   });`;
+
+/** Asks for this many tunnels at once through a run's proxy, and keeps each until all are answered. */
+const CROWD = `
+const [count, target] = process.argv.slice(2);
+const { port, username, password } = new URL(process.env.HTTP_PROXY);
+const head = "CONNECT " + target + " HTTP/1.1\\r\\nProxy-Authorization: Basic " + btoa(username + ":" + password) + "\\r\\n\\r\\n";
+let [asked, answered] = [0, 0];
+function ask() {
+  if (asked++ >= count) return;
+  require("node:net").connect(port, "127.0.0.1").once("data", (reply) => {
+    if (!reply.includes(" 200 ")) process.exit(1);
+    if (++answered >= count) process.exit();
+    ask();
+  }).write(head);
+}
+for (let lane = 0; lane < 50; lane++) ask();`;
+
+/** How a run grows with its list of hosts, and with the tunnels that it holds. */
+function scale(site: string): void {
+  const folder = join(scratch, "crowd");
+  mkdirSync(folder);
+  writeFileSync(join(folder, "crowd.cjs"), CROWD);
+  function cost(hosts: number, tunnels: number) {
+    const list = Array.from({ length: hosts }, (_, at) => `h${at}.test,`).join("");
+    return costOf(folder, `confine -d . --net ${list}127.0.0.1 node crowd.cjs ${tunnels} ${new URL(site).host}`);
+  }
+  growth("proxy: 400 tunnels with a list of 9,000 hosts", cost(900, 400), cost(9000, 400));
+  growth("proxy: 2,400 tunnels held at once", cost(0, 240), cost(0, 2400));
+}
 
 const started: string[] = [];
 
@@ -71,9 +100,10 @@ try {
         { name: "srt", script: through(srt), target: 2 },
         { name: "no proxy", script: `curl -fsS --fail-early --noproxy '*' ${args}` },
       ],
-      runs: 5,
+      runs: 3,
     });
   }
+  scale(site);
 } finally {
   sh(scratch, 'kill "$@" || true', ...started);
 }
