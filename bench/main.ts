@@ -3,6 +3,7 @@ import { HEADER } from "./race.ts";
 
 const ALL = [
   "forks",
+  "scale-forks",
   "fsdiff",
   "releases",
   "planted",

@@ -195,6 +195,13 @@ test("folders nested past the limit are refused", async ({ project, world }) => 
   expect(world.home.has(".proj.1.base")).toBe(false);
 });
 
+test("a tracked file that has become a link, a folder or larger is forked as it is now", async ({ project }) => {
+  await project.sh(
+    "ln -sf src README.md; rm src/main.js; mkdir src/main.js; touch src/main.js/a; seq 9000 >> .gitignore",
+  );
+  expect(readTree((await forkOf(project)).path, { exact: true })).toEqual(readTree(project.path, { exact: true }));
+});
+
 test("an untracked link into the source leads into the fork, and is no change", async ({ project }) => {
   project.write({ tracked: { link: join(project.path, "README.md") } });
   await project.commit();

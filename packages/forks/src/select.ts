@@ -1,5 +1,8 @@
 import { relative } from "node:path";
+import { Failure, t } from "@paddock/cli";
 import {
+  blobOf,
+  checkedOut,
   excludesOf,
   findRepository,
   hashOf,
@@ -11,6 +14,7 @@ import {
   readIndex,
   repositoryAt,
   repositoryConfig,
+  sizeOf,
   type Trust,
 } from "@paddock/gitdir";
 import {
@@ -21,13 +25,14 @@ import {
   keepHeapSmall,
   lastName,
   parentPath,
+  type Stat,
   toBytePath,
 } from "@paddock/sys";
-import { type AddEntry, type Skipped, SMALL_FILE, type Tree, walk } from "@paddock/tree";
+import { type AddEntry, mayBeKeptAsBlob, type Skipped, type Tree, walk } from "@paddock/tree";
 import { includesOf } from "./includes.ts";
 import { LARGE } from "./manifest.ts";
 import type { SelectOptions } from "./record.ts";
-import { isTracked, trackedBlob } from "./tracked.ts";
+import { askIndex, isTracked } from "./tracked.ts";
 
 export interface FoundRepository {
   /** Where its work tree starts in the source. */
@@ -51,10 +56,21 @@ export interface Selection {
   skipped: Skipped[];
 }
 
-/** A blob is unpacked in memory. */
-const LARGEST_BLOB = 32 * 2 ** 20;
+/** Each takes about 600 bytes of memory. */
+const MAX_ENTRIES = 2_000_000;
 
-/** `onChosen` hears of each entry at once, but not of an ignored folder that only holds what was asked for. */
+/** Stands for a regular file whose size git knows. The copy takes a stat of it anyway. */
+const TRACKED_FILE = { mode: 0o100644 } as Stat;
+
+function refuseTooMany(source: Folder, count: number): void {
+  if (count <= MAX_ENTRIES) return;
+  throw new Failure(source.path, t`holds more than ${MAX_ENTRIES} files and folders`, t`fork a folder within it`);
+}
+
+/**
+ * `onChosen` hears of each entry at once, but not of an ignored folder that only holds what was asked for.
+ * With it, the tree tells no more of a file than that it is one.
+ */
 export function selectFiles(source: Folder, options: SelectOptions, trust: Trust, onChosen?: AddEntry): Selection {
   const repositories = new Map<BytePath, FoundRepository>();
   const inOrder: FoundRepository[] = [];
@@ -62,6 +78,7 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
     repository && trust.mayRead(repository.gitDir) && trust.mayRead(repository.commonDir) ? repository : undefined;
   const add = (path: BytePath, repository: Repository, prefix: BytePath) => {
     const index = Folder.with(repository.gitDir, (gitDir) => readIndex(gitDir, hashOf(repositoryConfig(repository))));
+    if (index && !prefix && index.paths.length > MAX_ENTRIES) refuseTooMany(source, checkedOut(index));
     const found = { path, repository, index, prefix };
     repositories.set(path, found);
     inOrder.push(found);
@@ -82,16 +99,29 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
 
   // Where a sandbox could write the objects, an id proves nothing about them.
   const mayUseBlobs = trust.mayLink(source.path);
-  const blobOf: Selection["blobOf"] = (path, { size }) =>
-    mayUseBlobs && size > SMALL_FILE && size <= LARGEST_BLOB ? trackedBlob(inOrder, path, size) : undefined;
+  const likelyBlob: Selection["blobOf"] = (path, { size }) =>
+    mayUseBlobs && mayBeKeptAsBlob(size) ? askIndex(inOrder, path, blobOf) : undefined;
+  const irregular = new Set([""]);
+  const sizeInIndex = (path: BytePath) => askIndex(inOrder, path, sizeOf) ?? 0;
+
+  function list(folder: BytePath): BytePath[] {
+    const files: BytePath[] = [];
+    const others = source.list(folder, (name) => files.push(name) < 0);
+    for (const name of others) irregular.add(childPath(folder, name));
+    refuseTooMany(source, met + files.length + others.length);
+    return others.concat(files).sort();
+  }
 
   const { tree, skipped } = walk(source, {
+    knownStat: (path) => (onChosen && !irregular.has(path) && sizeInIndex(path) > 0 ? TRACKED_FILE : undefined),
     onEntry(path, stat) {
-      if (searched.size === 0 || !searched.has(path)) onChosen?.(path, stat, blobOf(path, stat));
+      if (!onChosen || (searched.size > 0 && searched.has(path))) return;
+      const entry = stat === TRACKED_FILE ? { mode: stat.mode, size: sizeInIndex(path) } : stat;
+      onChosen(path, entry, likelyBlob(path, entry));
     },
     // A repository's index must be known before the first name in its folder is judged.
     knownNames(path) {
-      const names = source.list(path);
+      const names = list(path);
       if (!names.includes(".git")) return names;
       const nested = path && !searched.has(path) ? trusted(repositoryAt(source.nameOf(path))) : undefined;
       if (nested) add(path, nested, "");
@@ -117,7 +147,7 @@ export function selectFiles(source: Folder, options: SelectOptions, trust: Trust
     repositories: inOrder,
     ignores,
     isTracked: (path) => isTracked(inOrder, path, false),
-    blobOf,
+    blobOf: likelyBlob,
     ignored,
     skipped: [...skipped.filter(({ path }) => !searched.has(path)), ...broken],
   };

@@ -1,4 +1,4 @@
-import { blobAt, type Index, tracks } from "@paddock/gitdir";
+import { type Index, tracks } from "@paddock/gitdir";
 import { type BytePath, childPath, isWithin } from "@paddock/sys";
 
 export interface Tracking {
@@ -18,16 +18,16 @@ export function innermost(repositories: readonly { path: BytePath }[], path: Byt
   return -1;
 }
 
-const nameIn = ({ path: top, prefix = "" }: Tracking, path: BytePath): BytePath =>
-  childPath(prefix, top ? path.slice(top.length + 1) : path);
-
-export function isTracked(repositories: readonly Tracking[], path: BytePath, isFolder: boolean): boolean {
+/** Puts a question about a path to the index of that repository. */
+export function askIndex<T>(
+  repositories: readonly Tracking[],
+  path: BytePath,
+  ask: (index: Index, name: BytePath) => T,
+): T | undefined {
   const around = repositories[innermost(repositories, path)];
-  return around?.index !== undefined && tracks(around.index, nameIn(around, path), isFolder);
+  if (!around?.index) return undefined;
+  return ask(around.index, childPath(around.prefix ?? "", around.path ? path.slice(around.path.length + 1) : path));
 }
 
-/** The id that git has for a file, if it had this size then. */
-export function trackedBlob(repositories: readonly Tracking[], path: BytePath, size: number): string | undefined {
-  const around = repositories[innermost(repositories, path)];
-  return around?.index && blobAt(around.index, nameIn(around, path), size);
-}
+export const isTracked = (repositories: readonly Tracking[], path: BytePath, isFolder: boolean): boolean =>
+  askIndex(repositories, path, (index, name) => tracks(index, name, isFolder)) === true;

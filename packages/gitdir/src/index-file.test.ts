@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { damaged } from "../../../test/fixtures/damage.ts";
 import { test } from "../../../test/fixtures/world.ts";
-import { blobAt, indexForCopy, readIndex, tracks } from "./index-file.ts";
+import { blobOf, indexForCopy, readIndex, sizeOf, tracks } from "./index-file.ts";
 
 const indexOf = (project) => Folder.with(`${project.path}/.git`, (gitDir) => readIndex(gitDir, "sha1"));
 
@@ -26,7 +26,7 @@ test.for([2, 3, 4])("an index of version %i is read as git reads it, or refused"
       fs.writeFileSync(file, bytes);
       try {
         const index = indexOf(project);
-        for (const path of index.paths) if (tracks(index, path, false)) blobAt(index, path, 1);
+        for (const path of index.paths) for (const ask of [tracks, sizeOf, blobOf]) ask(index, path);
         const copy = { ctime: 1, ctimeRest: 0, mtime: 1, mtimeRest: 0, inode: 1, sourceCtime: 1, sourceInode: 1 };
         expect(indexForCopy(index, () => copy, { uid: 0, gid: 0 }).length).toBe(bytes.length);
       } catch (error) {

@@ -12,8 +12,8 @@ export interface Index {
   offsets: number[];
   /** In a split index, the paths that the shared part adds. */
   sharedPaths: BytePath[];
-  /** The entry that `tracks` expects to be asked about next. */
-  next: number;
+  /** The entry that was last asked about. */
+  last: number;
 }
 
 const STAT_LENGTH = 40;
@@ -70,7 +70,7 @@ export function readIndex(gitDir: Folder, hash: Index["hash"]): Index | undefine
       mtime,
       paths,
       offsets,
-      next: 0,
+      last: 0,
       sharedPaths: sharedBytes ? parseEntries(sharedBytes, hash).paths : [],
     };
   } catch (error) {
@@ -138,23 +138,33 @@ function placeOf(sorted: readonly BytePath[], path: BytePath): number {
   return low;
 }
 
+/** The entry for a path, or -1. A walk meets files in nearly the order of the index, and asks of each more than once. */
+function entryOf(index: Index, path: BytePath): number {
+  const { paths, last } = index;
+  if (paths[last] !== path) index.last = paths[last + 1] === path ? last + 1 : placeOf(paths, path);
+  return paths[index.last] === path ? index.last : -1;
+}
+
 /** Whether git tracks this path or, for a folder, anything below it. */
 export function tracks(index: Index, path: BytePath, isFolder: boolean): boolean {
-  // A walk meets files in nearly the order of the index.
-  if (index.paths[index.next] !== path) index.next = placeOf(index.paths, path);
-  if (index.paths[index.next] === path) {
-    index.next++;
-    return true;
-  }
+  if (entryOf(index, path) >= 0) return true;
   const hasBelow = (sorted: BytePath[]) => sorted[placeOf(sorted, `${path}/`)]?.startsWith(`${path}/`) === true;
   const { paths, sharedPaths } = index;
   return sharedPaths[placeOf(sharedPaths, path)] === path || (isFolder && (hasBelow(paths) || hasBelow(sharedPaths)));
 }
 
-/** The SHA-1 id that the index has for a file, if the file had this size when git last looked. */
-export function blobAt(index: Index, path: BytePath, size: number): string | undefined {
-  if (index.hash !== "sha1") return undefined;
-  const entry = index.paths[index.next - 1] === path ? index.next - 1 : placeOf(index.paths, path);
-  const fits = index.paths[entry] === path && index.bytes.readUInt32BE((index.offsets[entry] as number) + 36) === size;
-  return fits ? idAt(index, entry) : undefined;
+/** The low 32 bits of a file's size when git last looked at it, or 0. */
+export function sizeOf(index: Index, path: BytePath): number {
+  const entry = entryOf(index, path);
+  return entry < 0 ? 0 : index.bytes.readUInt32BE((index.offsets[entry] as number) + 36);
 }
+
+/** The SHA-1 id that the index has for a file. */
+export function blobOf(index: Index, path: BytePath): string | undefined {
+  const entry = index.hash === "sha1" ? entryOf(index, path) : -1;
+  return entry < 0 ? undefined : idAt(index, entry);
+}
+
+/** How many files the work tree should hold: a sparse one marks the others with an extended flag. */
+export const checkedOut = ({ bytes, hash, offsets }: Index): number =>
+  offsets.reduce((sum, at) => sum + (bytes.readUInt16BE(at + STAT_LENGTH + hashLength(hash)) & EXTENDED ? 0 : 1), 0);

@@ -94,7 +94,7 @@ export async function copyAsFound(options: CopyOptions, find: (add: AddEntry) =>
     const pays = wanted <= Math.min(MAX_THREADS, batches.length, 1 + cost / BATCH_COST / BATCHES_PER_THREAD);
     if (pays && wanted <= availableParallelism()) threads.push(startThread(job, wanted - 1, batches, collect));
   });
-  const showProgress = () => progress?.(bytesDone(job), bytes);
+  const showProgress = () => progress?.(Math.min(bytesDone(job), bytes), bytes);
 
   const errors: unknown[] = [];
   let share: Share | undefined;

@@ -2,7 +2,7 @@ export * from "./compare-folders.ts";
 export type { Copied } from "./copied.ts";
 export * from "./copy-tree.ts";
 export * from "./ignore-rules.ts";
-export { SMALL_FILE } from "./keeper.ts";
+export { mayBeKeptAsBlob } from "./keeper.ts";
 export * from "./pack.ts";
 export * from "./parts-file.ts";
 export * from "./path-list.ts";

@@ -5,10 +5,14 @@ import { newHash, pour, type Sinks } from "./pour.ts";
 
 /** Up to this size, writing a file's bytes costs less than any way of sharing them. */
 export const SMALL_FILE = 8192;
+/** A blob is unpacked in memory. */
+const LARGEST_BLOB = 32 * 2 ** 20;
 /** Past this size, a clone costs less than a hash. */
 const LARGEST_HASHED_CLONE = 2 ** 17;
-/** Where git converts line ends or filters, no file is its blob, and hashing is given up. */
+/** Where git converts line ends or filters, no file is its blob, so only one in this many is tried. */
 const MISSES_IN_A_ROW = 32;
+
+export const mayBeKeptAsBlob = (size: number): boolean => size > SMALL_FILE && size <= LARGEST_BLOB;
 
 /** Pours a file into its copy, unless that is a clone, and into some more sinks. */
 export type Fill = (sinks: Pick<Sinks, "pack" | "hash">) => void;
@@ -35,19 +39,24 @@ export class Keeper {
 
   /** What is kept comes from the same read as the copy, or from the copy, which nobody else writes to. */
   keepFile(copied: Copied, copy: number, isClone: boolean, blob: string, fill: Fill): void {
-    const mayBeBlob = blob !== "" && this.misses < MISSES_IN_A_ROW;
-    if (isClone && (!mayBeBlob || copied.size > LARGEST_HASHED_CLONE) && this.keepClone(copied, copy)) fill({});
+    const isCheap = mayBeKeptAsBlob(copied.size) && (!isClone || copied.size <= LARGEST_HASHED_CLONE);
+    const mayBeBlob = blob !== "" && isCheap && this.isWorthTrying();
+    if (isClone && !mayBeBlob && this.keepClone(copied, copy)) fill({});
     else if (!mayBeBlob) fill({ pack: this.place(copied) });
     else if (!this.isBlob(copied, blob, fill)) pour(copy, statOpen(copy), { pack: this.place(copied) });
+  }
+
+  private isWorthTrying(): boolean {
+    return ++this.misses < MISSES_IN_A_ROW || this.misses % MISSES_IN_A_ROW === 0;
   }
 
   private isBlob(copied: Copied, blob: string, fill: Fill): boolean {
     const hash = newHash("sha1").update(`blob ${copied.size}\0`);
     fill({ hash });
-    const isSame = hash.digest("hex") === blob;
-    this.misses = isSame ? 0 : this.misses + 1;
-    if (isSame) copied.digest = blob;
-    return isSame;
+    if (hash.digest("hex") !== blob) return false;
+    this.misses = 0;
+    copied.digest = blob;
+    return true;
   }
 
   private keepClone(copied: Copied, copy: number): boolean {

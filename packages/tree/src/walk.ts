@@ -27,6 +27,8 @@ export interface WalkOptions {
   choose?: (path: BytePath, stat: Stat) => boolean;
   /** The names in a folder, where the caller can tell that they are as it last saw them. */
   knownNames?: (path: BytePath, stat: Stat) => BytePath[] | undefined;
+  /** Stands in for the stat of an entry, where the caller knows enough without one. */
+  knownStat?: (path: BytePath) => Stat | undefined;
   /** Hears of each entry as it joins the tree. */
   onEntry?: (path: BytePath, stat: Stat) => void;
   /** Where to start, if not at the root. Paths stay relative to the root. */
@@ -45,14 +47,14 @@ export function reasonFor(error: unknown): Skipped["reason"] {
 
 /** Lists a tree without following a link or opening a file. A folder that cannot be read is skipped whole. */
 export function walk(root: Folder, options: WalkOptions = {}): { tree: Tree; skipped: Skipped[] } {
-  const { choose, knownNames, onEntry, from = "" } = options;
+  const { choose, knownNames, knownStat, onEntry, from = "" } = options;
   const tree: Tree = new Map();
   const skipped: Skipped[] = [];
 
   function visit(path: BytePath, depth: number): void {
     let names: BytePath[] | undefined;
     try {
-      const stat = root.stat(path);
+      const stat = knownStat?.(path) ?? root.stat(path);
       if (!stat) return void (depth > 0 && skipped.push({ path, reason: "vanished" }));
       if (depth > 0 && choose && !choose(path, stat)) return;
       if (isFolder(stat)) names = knownNames?.(path, stat) ?? root.list(path);
