@@ -98,7 +98,13 @@ for (const shape of shapes("small", "mid", "history", "modules", "flat", "huge",
     if (shape === "history") {
       const inPlace = "confine -d . true";
       const ours = { name: "ours", before: "fsfork", script: inPlace };
-      race({ job: "the first confine -d after a fork (history)", cwd, runs, ours, peers: [{ name: "the next", script: inPlace }] });
+      race({
+        job: "the first confine -d after a fork (history)",
+        cwd,
+        runs,
+        ours,
+        peers: [{ name: "the next", script: inPlace }],
+      });
     }
   });
 }

@@ -1,13 +1,8 @@
 // Each job at its usual size and at ten times that: 800,000 files, and 100 forks.
+import { type Costs, compare } from "./costs.ts";
 import { shapes, twentyEdits, WARM, withProject } from "./inputs.ts";
-import { type Cost, costOf, growth } from "./race.ts";
+import { costOf } from "./race.ts";
 import { sh } from "./shell.ts";
-
-type Costs = Record<string, Cost>;
-
-function compare(what: string, [usual, larger]: Costs[]): void {
-  for (const [job, cost] of Object.entries(larger ?? {})) growth(`${job}, ${what}`, usual?.[job] as Cost, cost);
-}
 
 function costsOfFiles(cwd: string): Costs {
   const after = (before: string, script: string) => {

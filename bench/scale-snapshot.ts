@@ -1,16 +1,11 @@
 // Each job at its usual size and at ten times that: 800,000 files, and 1,000 snapshots.
 import { join } from "node:path";
 import { root } from "../scripts/commands.ts";
+import { type Costs, compare } from "./costs.ts";
 import { cached } from "./downloads.ts";
 import { shapes, twentyEdits, WARM, withProject } from "./inputs.ts";
-import { against, type Cost, costOf, growth } from "./race.ts";
+import { against, costOf } from "./race.ts";
 import { scratch, sh } from "./shell.ts";
-
-type Costs = Record<string, Cost>;
-
-function compare(what: string, [usual, larger]: Costs[]): void {
-  for (const [job, cost] of Object.entries(larger ?? {})) growth(`${job}, ${what}`, usual?.[job] as Cost, cost);
-}
 
 function costsOfFiles(cwd: string): Costs {
   const after = (before: string, script: string) => {

@@ -39,6 +39,7 @@ export function manifestOf(fork: Fork): Manifest {
   const known = manifests.get(fork);
   const manifest =
     known && known.generation === readGeneration(fork.baseFolder) ? known : readManifest(fork.baseFolder);
+  if (!known) fork.closeWithIt({ close: () => manifests.delete(fork) });
   manifests.set(fork, manifest);
   return manifest;
 }
