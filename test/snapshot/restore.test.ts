@@ -239,3 +239,13 @@ test("many files come back at once, but for one whose copy is damaged", async ({
   delete state["src/b/c/7.txt"];
   expect(exactly(source.path)).toEqual(state);
 });
+
+test("what a killed restore had gathered is cleared away, and is not mistaken for lost work", async ({ source }) => {
+  source.write(manyFiles("src", 20));
+  const [good, state] = [await source.take(), exactly(source.path)];
+  await source.sh("mv src ../stage; rm README.md; snapshot; mv ../stage .paddock-1-a.restoring; snapshot");
+  await source.sh("snapshot restore before-wipe --into .; snapshot");
+  expect(exactly(source.path)).toEqual(state);
+  await source.sh("cp -r src .paddock-1-a.restoring; snapshot; rm -r .paddock-1-a.restoring");
+  expect((await source.snapshot("path", "before-wipe")).stdout).toBe(good.path);
+});

@@ -86,11 +86,14 @@ export function* eachSnapshot(store: Store): Generator<Snapshot> {
   }
 }
 
+/** NFS gives no exclusive lock on a folder. Work goes on there, and a reader reports what it misses. */
+export const tryLockFolder = ({ fd }: Folder, kind: "shared" | "exclusive"): boolean =>
+  unless(["EBADF", "ENOLCK"], () => tryLock(fd, kind)) ?? true;
+
 /** Locks a snapshot's description until the result is closed: readers share it, and pruning needs it alone. */
 export function tryHold(store: Store, name: string, kind: "shared" | "exclusive"): Folder | undefined {
   const folder = unless(MISSING, () => store.root.openFolder(about(name)));
-  // NFS gives no exclusive lock on a folder. Pruning goes on there, and a reader reports what it misses.
-  if (folder && (unless(["EBADF", "ENOLCK"], () => tryLock(folder.fd, kind)) ?? true)) return folder;
+  if (folder && tryLockFolder(folder, kind)) return folder;
   return void folder?.close();
 }
 

@@ -1,3 +1,5 @@
+import { type BytePath, uniqueName } from "@paddock/sys";
+
 const OWN = /^(\d{4}-\d\d-\d\d)T(\d\d)-(\d\d)-(\d\d\.\d{3})Z$/;
 const AGSEKIT = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)$/;
 
@@ -16,3 +18,9 @@ export function timeOfName(name: string): number | undefined {
 /** A name that sorts after all of ours among `names`, even where the clock has gone back. */
 export const nextName = (names: readonly string[], now: number): string =>
   nameAt(names.filter(isOwnName).reduce((time, name) => Math.max(time, (timeOfName(name) ?? 0) + 1), now));
+
+export const isTemporary = (name: BytePath): boolean => /^\.paddock-\d+-\w+\.tmp$/.test(name);
+
+/** For a folder in which a restore gathers files. */
+export const stageName = (): BytePath => `.paddock-${uniqueName()}.restoring`;
+export const isStage = (name: BytePath): boolean => /^\.paddock-\d+-\w+\.restoring$/.test(name);

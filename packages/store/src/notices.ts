@@ -73,11 +73,11 @@ export function takenNotices(place: Place, taken: Taken): Notice[] {
   const some = (paths: BytePath[]) => someOf(paths.map(toText));
   const special = taken.missed.filter(({ reason }) => reason === "special").map(({ path }) => path);
   const unsaved = unsavedIn(taken).map(({ path, reason }) => `${toText(path)}: ${REASONS[reason] ?? reason}`);
-  const verify = t`${commandFor(place, "verify")} names the damage in older snapshots`;
+  const verify = () => t`${commandFor(place, "verify")} names the damage in older snapshots`;
   if (taken.isNew && special.length > 0) notices.push([t`left out sockets, FIFOs and devices: ${some(special)}`]);
   if (unsteady.length > 0) notices.push([t`kept changing, and saved as last read: ${some(unsteady)}`]);
-  if (mended.length > 0) notices.push([t`damaged in the snapshot before, and copied again: ${some(mended)}`, verify]);
-  if (damagedManifest) notices.push([t`${damagedManifest} is damaged, so everything was copied again`, verify]);
+  if (mended.length > 0) notices.push([t`damaged in the snapshot before, and copied again: ${some(mended)}`, verify()]);
+  if (damagedManifest) notices.push([t`${damagedManifest} is damaged, so everything was copied again`, verify()]);
   if (unsaved.length === 1) notices.push([t`1 path could not be saved:`, ...unsaved]);
   if (unsaved.length > 1) notices.push([t`${unsaved.length} paths could not be saved:`, ...named(unsaved)]);
   if (wipe) {

@@ -1,10 +1,9 @@
 import { fsyncSync } from "node:fs";
 import { toFailure } from "@paddock/cli";
-import type { BytePath } from "@paddock/sys";
 import { UNLISTED } from "./build.ts";
 import { about, isRecorded, readCatalog, tryHold } from "./catalog.ts";
 import { isUndo, readJournal } from "./journal.ts";
-import { isOwnName } from "./names.ts";
+import { isOwnName, isTemporary } from "./names.ts";
 import { removeLarge } from "./removal.ts";
 import { chooseToDrop } from "./retention.ts";
 import { totalSpace } from "./space.ts";
@@ -20,8 +19,6 @@ export interface Pruned {
   /** Why something could not be deleted. The next run tries again. */
   stuck: string[];
 }
-
-export const isTemporary = (name: BytePath): boolean => /^\.paddock-\d+-\w+\.tmp$/.test(name);
 
 /** Removes what belongs to no snapshot: unfinished work, and what is being deleted. Call it under the lock. */
 export async function sweep({ root }: Store): Promise<string[]> {

@@ -1,36 +1,16 @@
 import type { Progress } from "@paddock/cli";
-import {
-  type BytePath,
-  childPath,
-  type Folder,
-  isWithin,
-  parentPath,
-  removeTree,
-  tryLock,
-  uniqueName,
-  unless,
-} from "@paddock/sys";
-import { type Copied, copyTree, type Tree } from "@paddock/tree";
+import { type BytePath, childPath, type Folder, isWithin, parentPath, removeTree } from "@paddock/sys";
+import { type Copied, copyTree } from "@paddock/tree";
+import { tryLockFolder } from "./catalog.ts";
 import type { Entry } from "./manifest.ts";
+import { stageName } from "./names.ts";
 import type { Step } from "./restore-plan.ts";
+import { type Ends, SET_ID } from "./restore-steps.ts";
 import { writingAhead } from "./write-ahead.ts";
 
 /** Less than both of these is restored sooner one by one. */
 const FEWEST_STEPS = 200;
 const FEWEST_BYTES = 2 ** 24;
-export const SET_ID = 0o6000;
-
-export interface Ends {
-  from: Folder;
-  target: Folder;
-  wanted: Tree<Entry>;
-}
-
-export const isStage = (name: BytePath): boolean => /^\.paddock-\d+-\w+\.restoring$/.test(name);
-
-/** Whether nobody else is filling a stage. NFS cannot tell. */
-export const claimStage = ({ fd }: Folder): boolean =>
-  unless(["EBADF", "ENOLCK"], () => tryLock(fd, "exclusive")) ?? true;
 
 /** The steps that bring back what is missing, by the nearest folder above that is not. */
 function missingByFolder(steps: Step[]): Map<BytePath, Step[]> {
@@ -72,13 +52,14 @@ async function fill(stage: Folder, { from, wanted }: Ends, folder: BytePath, ste
 
 /** Brings back what is missing in one folder: all is copied to a hidden stage there, checked, and then moved out. */
 async function restoreIn(ends: Ends, folder: BytePath, steps: Step[], done: Set<Step>, progress?: Progress) {
-  const name = `.paddock-${uniqueName()}.restoring`;
+  const name = stageName();
   const place = ends.target.openFolder(folder);
   let stage: Folder | undefined;
   try {
     place.mkdir(name, 0o700);
     stage = place.openFolder(name);
-    if (!claimStage(stage)) return;
+    // The lock keeps another restore from taking it for the remains of one that was killed.
+    if (!tryLockFolder(stage, "exclusive")) return;
     const lacking = await fill(stage, ends, folder, steps, progress);
     let isMoved = false;
     for (const step of steps) {

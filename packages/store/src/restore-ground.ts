@@ -1,10 +1,10 @@
 import { chmodSync, lstatSync } from "node:fs";
 import { childPath, DENIED, type Folder, isFolder, removeTree, unless } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
+import { tryLockFolder } from "./catalog.ts";
 import { ifReadable } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
-import { isTemporary } from "./prune.ts";
-import { claimStage, isStage } from "./restore-bulk.ts";
+import { isStage, isTemporary } from "./names.ts";
 import type { Step } from "./restore-plan.ts";
 import { openSource, type Place } from "./store.ts";
 
@@ -43,7 +43,9 @@ export function removeUnfinished(target: Folder, wanted: Tree<Entry>): void {
       const path = childPath(folder, name);
       if (isTemporary(name)) unless(["EISDIR", "ENOENT", ...DENIED], () => target.unlink(path));
       if (isStage(name))
-        ifReadable(() => target.openFolder(path).use((stage) => claimStage(stage) && removeTree(target, path)));
+        ifReadable(() =>
+          target.openFolder(path).use((stage) => tryLockFolder(stage, "exclusive") && removeTree(target, path)),
+        );
     }
   }
 }

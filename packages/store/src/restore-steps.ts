@@ -1,10 +1,8 @@
 import { fchmodSync } from "node:fs";
-import { type Progress, toFailure } from "@paddock/cli";
 import {
   type BytePath,
   childPath,
   type Folder,
-  hasCode,
   isFolder,
   isLink,
   parentPath,
@@ -15,20 +13,22 @@ import {
   unless,
   withFd,
 } from "@paddock/sys";
-import { isUntouched, pour, wholeBytes } from "@paddock/tree";
+import { isUntouched, pour, type Tree, wholeBytes } from "@paddock/tree";
 import { damageTo, ifReadable, newHash, sameAt, versionAt } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
-import { type Ends as BulkEnds, restoreInBulk, SET_ID } from "./restore-bulk.ts";
-import type { Left, Plan, Step } from "./restore-plan.ts";
-import { CANNOT_WRITE } from "./store.ts";
+import type { Left, Step } from "./restore-plan.ts";
 
-export interface Ends extends BulkEnds {
+export interface Ends {
+  from: Folder;
+  target: Folder;
+  wanted: Tree<Entry>;
   /** The snapshot of the present state. Only what it holds, byte for byte, is ever overwritten or removed. */
   saved: Folder | undefined;
-  progress?: Progress | undefined;
 }
 
-class Refusal extends Error {
+export const SET_ID = 0o6000;
+
+export class Refusal extends Error {
   constructor(readonly reason: Left["reason"]) {
     super(reason);
   }
@@ -83,7 +83,7 @@ function putLink(ends: Ends, path: BytePath, entry: Entry): void {
 }
 
 /** False where there turns out to be nothing to do. */
-function carryOut(ends: Ends, { action, path }: Step, onBytes: (count: number) => void): boolean {
+export function carryOut(ends: Ends, { action, path }: Step, onBytes: (count: number) => void): boolean {
   const { from, target, wanted } = ends;
   const entry = wanted.get(path);
   if (!entry) {
@@ -103,66 +103,4 @@ function carryOut(ends: Ends, { action, path }: Step, onBytes: (count: number) =
   } else if (isLink(entry)) putLink(ends, path, entry);
   else putFile(ends, path, entry, onBytes);
   return true;
-}
-
-/** Carries out a plan. Each path changes whole or not at all, and one that fails does not stop the rest. */
-export async function applyPlan(ends: Ends, plan: Plan): Promise<{ done: Step[]; left: Left[] }> {
-  const { target, wanted, progress } = ends;
-  const [done, left] = [[] as Step[], [...plan.left]];
-  const sizeOf = ({ action, path }: Step) => (action === "adjust" ? 0 : (wanted.get(path)?.size ?? 0));
-  const total = plan.steps.reduce((sum, step) => sum + sizeOf(step), 0);
-  let bytes = 0;
-  const onBytes = (count: number) => {
-    bytes += count;
-    progress?.(bytes, total);
-  };
-  function tryAt(path: BytePath, action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      if (error instanceof Refusal) left.push({ path, reason: error.reason });
-      else if (hasCode(error, ...CANNOT_WRITE) || !(error as NodeJS.ErrnoException).code) throw error;
-      else left.push({ path, reason: "failed", problem: toFailure(error).problem });
-    }
-  }
-
-  const unlocked = new Map<BytePath, number>();
-  let lastUnlocked: BytePath | undefined;
-  function unlock(folder: BytePath): void {
-    if (folder === lastUnlocked) return;
-    lastUnlocked = folder;
-    const stat = target.stat(folder);
-    if (!stat || !isFolder(stat) || stat.mode & 0o200) return;
-    target.chmod(folder, stat.mode | 0o200);
-    unlocked.set(folder, stat.mode);
-  }
-  function take(step: Step): void {
-    if (step.action !== "adjust") unlock(parentPath(step.path));
-    if (carryOut(ends, step, onBytes)) done.push(step);
-  }
-  try {
-    // Removals make room, and free the names that a disk which ignores case would find taken.
-    const others = plan.steps.filter(({ action }) => action !== "remove");
-    for (const step of plan.steps) if (step.action === "remove") tryAt(step.path, () => take(step));
-    const inBulk = await restoreInBulk(ends, others, onBytes);
-    for (const step of others) {
-      if (inBulk.has(step)) done.push(step);
-      else tryAt(step.path, () => take(step));
-    }
-  } finally {
-    for (const [folder, mode] of unlocked) {
-      ifReadable(() => isFolder(target.stat(folder) ?? { mode: 0 }) && target.chmod(folder, mode));
-    }
-  }
-
-  for (const path of plan.folders.toReversed()) {
-    tryAt(path, () => {
-      const [entry, stat] = [wanted.get(path) as Entry, target.stat(path)];
-      if (!stat || !isFolder(stat)) return;
-      // Only its owner can set a folder's time, which is too little to fail for.
-      if (stat.mtime !== entry.mtime) unless(["EPERM"], () => target.setTime(path, entry));
-      if (stat.mode !== entry.mode) target.chmod(path, entry.mode);
-    });
-  }
-  return { done, left };
 }

@@ -8,10 +8,10 @@ import { type OtherChoice, otherChoice } from "./other-choice.ts";
 import { sweep } from "./prune.ts";
 import { atOrBelow, entriesOf } from "./reading.ts";
 import { repositoryOf } from "./repositories.ts";
+import { applyPlan } from "./restore-apply.ts";
 import { removeUnfinished, reopenFolders } from "./restore-ground.ts";
 import { type Goal, type Left, lossBy, type Plan, planRestore, type Step } from "./restore-plan.ts";
 import { readPresent } from "./restore-present.ts";
-import { applyPlan } from "./restore-steps.ts";
 import { CANNOT_WRITE, openSource, type Place, Store } from "./store.ts";
 import type { Watchers } from "./take.ts";
 import { resolveWhen } from "./when.ts";
@@ -97,7 +97,7 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
     }
     if (!target) mkdirSync(path, { recursive: true });
     target ??= Folder.open(path);
-    const outcome = await applyPlan({ from, target, wanted, saved, progress }, plan);
+    const outcome = await applyPlan({ from, target, wanted, saved }, plan, progress);
     if (steps.length > 0) syncFileSystem(target.fd);
     if (!into) settleJournal(store, unfinished, tops);
     return { ...restored, steps: [...reopened, ...outcome.done], left: outcome.left };

@@ -1,6 +1,7 @@
 export * from "./at-calls.ts";
 export * from "./blocks.ts";
 export * from "./byte-path.ts";
+export * from "./close-later.ts";
 export * from "./connection-limit.ts";
 export * from "./descriptor.ts";
 export * from "./durable.ts";
