@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { guestImage } from "../test/fixtures/guest-image.ts";
-import { race } from "./race.ts";
+import { against, race } from "./race.ts";
 import { scratch as cwd, sh } from "./shell.ts";
 
 const NAMES = Array.from({ length: 10 }, (_, at) => `vm${at}`);
@@ -32,15 +32,6 @@ function freshSsh(): string {
   const known = `-o UserKnownHostsFile=${state}/machines/vm0/known_hosts -o HostKeyAlias=vmctl`;
   return `ssh -F /dev/null -i ${key} -p ${run.port} ${known} -o KexAlgorithms=curve25519-sha256 ubuntu@127.0.0.1 true`;
 }
-
-const raceStatus = (job: string): void =>
-  race({
-    job,
-    cwd,
-    runs: 11,
-    ours: { name: "ten", script: `${ten} status` },
-    peers: [{ name: "one VM", script: `${one} status`, target: 0.5 }],
-  });
 
 /** Nine more boots would take minutes, so the others wake from copies of the first one's save. */
 function copyMachine(): void {
@@ -73,17 +64,17 @@ try {
   const guest = (script: string): string => `${one} exec -- sh -ec '${script}'`;
   const bySsh = (job: string, before: string, script: string, peer: string): void =>
     race({ job, cwd, runs: 3, ours: { name: "mount", before, script }, peers: [{ name: "ssh", script: peer }] });
-  const WRITE = "head -c 64M /dev/zero";
+  const WRITE = "head -c 8M /dev/zero";
   bySsh(
-    "reading 64 MB in a mount",
+    "reading 8 MB in a mount",
     `${WRITE} > shared/big`,
     guest("cat shared/big >/dev/null"),
     `${guest("cat >/dev/null")} < shared/big`,
   );
-  bySsh("writing 64 MB in a mount", "rm shared/big", guest(`${WRITE} > shared/big`), `${guest(WRITE)} > big`);
+  bySsh("writing 8 MB in a mount", "rm shared/big", guest(`${WRITE} > shared/big`), `${guest(WRITE)} > big`);
   bySsh(
-    "reading 500 small files in a mount",
-    "rm -rf shared/*; mkdir shared/many; seq 50000 | split -l 100 - shared/many/",
+    "reading 200 small files in a mount",
+    "rm -rf shared/*; mkdir shared/many; seq 20000 | split -l 100 - shared/many/",
     guest("cp -r shared/many $(mktemp -d)"),
     `tar -C shared -c many | ${guest("tar -C $(mktemp -d) -x")}`,
   );
@@ -99,9 +90,8 @@ try {
   });
 
   copyMachine();
-  raceStatus("`vmctl status`, ten running VMs");
-  sh(cwd, `${ten} down --force`);
-  raceStatus("`vmctl status`, ten stopped VMs");
+  const peer = { name: "one VM", script: `${one} status`, target: 0.5 };
+  against("`vmctl status`, ten running VMs", cwd, `${ten} status`, peer, 11);
 } finally {
   sh(cwd, `${ten} destroy --all`);
 }

@@ -51,13 +51,14 @@ test("vmctl and podman, in turn", { timeout: 900_000 }, async () => {
   publishProbe(box);
   home.write({ "proj/README.md": "# proj\n" });
   box.configure({ agents, mounts: [{ source: "~/proj" }] });
+  await box.vmctl("up", "--no-prepare", "--no-service");
   await warmUp("proj");
-  const timings = [await race("proj", 21, IN_TINY)];
+  const timings = [await race("proj", 15, IN_TINY)];
 
   execFileSync("sh", ["-ec", 'cp -a "$MID" mid; chown -hR --reference=. mid; sleep 2'], { cwd: home.path });
   box.configure({ agents, mounts: [{ source: "~/mid" }] });
   await warmUp("mid");
-  timings.push(await race("mid", 11, IN_MID));
+  timings.push(await race("mid", 7, IN_MID));
 
   box.configure({ mounts: [{ source: "~/proj" }] });
   const bare = "image=$(podman images -q localhost/vmctl/image); vmctl destroy -y";

@@ -28,7 +28,7 @@ describe.skipIf(lacksContainers())("a container and its config", { timeout: roun
     if (isRoot) mountMemory(box.world, small(), "4m");
     box.world.home.write({ "small/config/.keep": "", "other/file": "other\n", "proj/file": "mine\n" });
     publishProbe(box);
-    box.configure({ agents: { probe: { type: "probe", http_proxy: "" } }, mounts: [{ source: project().path }] });
+    box.configure({ agents: { probe: { type: "probe" } }, mounts: [{ source: project().path }] });
     await box.world.home.sh("mv .config/vmctl/config.yaml small/config");
     Object.assign(box.world.env, { XDG_STATE_HOME: small(), VMCTL_CONFIG: join(small(), "config/config.yaml") });
     await expectSound(true);
