@@ -165,7 +165,8 @@ testOnDisk(
 testOnDisk("folders that can no longer be entered are opened, saved and restored", async ({ world, source }) => {
   const user = unprivileged(world);
   const before = exactly(source.path);
-  await source.sh("snapshot; echo only copy > src/main.js; chmod 000 src; chmod 644 .; snapshot restore latest", user);
+  const damage = "echo only copy > src/main.js; chmod 000 src; chmod 644 .";
+  await source.sh(`snapshot; ${damage}; snapshot restore before-wipe`, user);
   expect(exactly(source.path)).toEqual(before);
   expect(source.store.read(`${source.names()[1]}/src/main.js`)).toBe("only copy\n");
 });

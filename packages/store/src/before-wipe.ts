@@ -1,4 +1,4 @@
-import { type BytePath, Folder, MISSING, unless } from "@paddock/sys";
+import { type BytePath, DENIED, Folder, MISSING, unless } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
 import { isRecorded, type Recorded, type Snapshot } from "./catalog.ts";
 import { Manifest, unlessDamaged } from "./manifest.ts";
@@ -15,10 +15,14 @@ const isEmptied = (before: string, after: string): boolean =>
   unless(MISSING, () => Folder.with(before, (had) => Folder.with(after, (has) => hasLostObjects(had, has, ".git")))) ??
   false;
 
+/** Undefined where the source is gone, or can no longer be entered. */
+const withSource = <T>(store: Store, use: (source: Folder) => T): T | undefined =>
+  unless(DENIED, () => openSource(store)?.use(use));
+
 /** What the source has lost since a snapshot. */
 function lossSince(store: Store, { name, path, record }: Recorded): Loss {
   const everything = { lost: record.work, isGrave: record.files > 0 };
-  const loss = openSource(store)?.use((source) => {
+  const loss = withSource(store, (source) => {
     const manifest = new Manifest(store, name);
     const { seen, touched, gone } = scanAgainst(store, source, { name, manifest });
     const change = (path: BytePath, now?: Seen): Change => [path, manifest.get(path), now];
@@ -34,7 +38,7 @@ function lossSince(store: Store, { name, path, record }: Recorded): Loss {
 
 function stateOf(store: Store, snapshot: Snapshot | undefined): Tree<Seen> {
   if (snapshot) return entriesOf(store, snapshot, [""]).entries;
-  const seen = openSource(store)?.use((source) => scanAgainst(store, source).seen);
+  const seen = withSource(store, (source) => scanAgainst(store, source).seen);
   return new Map(
     seen && Array.from(seen.paths.starts.subarray(1), (_, index) => [seen.paths.at(index), seen.at(index)]),
   );
