@@ -17,7 +17,9 @@ export function arrivedCommits(books: Books, { git, start, source }: GitView): S
   if (commits.size === 0) return arrived;
   const since = Math.min(...Array.from(commits.values(), ({ identity }) => Number.parseInt(identity, 10) || 0));
   const counts = new Map<string, number>();
-  for (const commit of commitsBetween(git, source.refs.values(), start.refs.values(), [`--max-age=${since}`])) {
+  const old = new Set(start.refs.values());
+  const tips = [...source.refs.values()].filter((id) => !old.has(id));
+  for (const commit of tips.length > 0 ? commitsBetween(git, tips, old, [`--max-age=${since}`]) : []) {
     counts.set(identityOfCommit(commit), (counts.get(identityOfCommit(commit)) ?? 0) + 1);
   }
   // One that arrived and is gone again was squashed or reworded if its changes are still there, and else dropped.

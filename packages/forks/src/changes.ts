@@ -5,7 +5,8 @@ import type { Fork } from "./fork.ts";
 import { keptVersion, readLedger, saveIfPossible } from "./ledger.ts";
 import { type Manifest, readGeneration, readManifest } from "./manifest.ts";
 import { restingFiles } from "./resting.ts";
-import { baseVersion, forkVersion, isHidden, type Scan, type ScanOptions, scanFork } from "./scan.ts";
+import { baseVersion, forkVersion, isHidden, type Scan, scanFork } from "./scan.ts";
+import type { ScanOptions } from "./scan-plan.ts";
 import { type Undone, undoneInSource } from "./undone.ts";
 
 export interface ForkChange extends Change {
@@ -70,10 +71,15 @@ function ignoredWork(books: Books, scan: Scan): BytePath[] {
   return work;
 }
 
-function changeIn(books: Books, path: BytePath, all: boolean, isSpelledSo: (path: BytePath) => boolean): ForkChange {
+function changeIn(
+  books: Books,
+  path: BytePath,
+  all: boolean,
+  isSpelledSo: (path: BytePath) => boolean,
+  found = forkVersion(books.fork, path),
+): ForkChange {
   const { fork, manifest, ledger } = books;
   const taken = all ? undefined : ledger.taken.get(path);
-  const found = forkVersion(fork, path);
   return {
     path,
     before: taken === undefined ? baseVersion(fork, manifest, path) : keptVersion(fork, taken),
@@ -99,7 +105,7 @@ export function compareFork(books: Books, options: FindOptions): Found & { scan:
   for (const path of suspects.sort(inWalkOrder)) {
     if (changes.length === most) break;
     if (isHidden(scan, path)) continue;
-    const change = changeIn(books, path, all, isSpelledSo);
+    const change = changeIn(books, path, all, isSpelledSo, scan.versions.get(path));
     const { before, after } = change;
     if (!(before || after) || (!all && ledger.taken.has(path) && sameVersion(before, after))) continue;
     (all || !isWhole(editsInSource(books, path, before, after)) ? changes : arrived).push(change);

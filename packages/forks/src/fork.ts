@@ -43,7 +43,7 @@ export class Fork {
   }
 
   get packs(): Folder {
-    return this.open(join(this.base, IN_BASE.packs));
+    return this.open(`${this.base}/${IN_BASE.packs}`);
   }
 
   /** Undefined where the source is gone. */

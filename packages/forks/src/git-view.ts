@@ -81,13 +81,20 @@ export function withGitView<T>(fork: Fork, repository: RecordedRepository, use: 
       GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.map(quotedAlternate).join(":"),
     };
     const git = gitIn(join(scratch.path, "now"), env);
-    const hasStart = hasKind(fork.baseFolder, `${historyPath(repository)}/${START}/config`, isFile);
+    const startPath = `${historyPath(repository)}/${START}`;
+    const hasStart = hasKind(fork.baseFolder, `${startPath}/config`, isFile);
+    const start = hasStart ? readTips(gitIn(join(history, START), env)) : NO_TIPS;
+    const isAsAtStart = (refs: Folder) => fork.baseFolder.openFolder(startPath).use((was) => sameRefsFiles(refs, was));
+    const sourceTips = () =>
+      hasStart && scratch.openFolder("source").use(isAsAtStart)
+        ? start
+        : readTips(gitIn(join(scratch.path, "source"), env));
     return use({
       git,
       hash: hashOf(startConfig(fork, repository)),
       now: readTips(git),
-      start: hasStart ? readTips(gitIn(join(history, START), env)) : NO_TIPS,
-      source: theirs ? readTips(gitIn(join(scratch.path, "source"), env)) : NO_TIPS,
+      start,
+      source: theirs ? sourceTips() : NO_TIPS,
     });
   });
 }

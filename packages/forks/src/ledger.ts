@@ -85,7 +85,10 @@ export function writeLedger(fork: Fork, { generation, taken, offers, commits, re
   };
   const body = Buffer.from(`${JSON.stringify(saved).slice(1)}\n`);
   const head = Buffer.from(`{"format":${FORMAT},"sum":${checksum(body)},`);
-  replaceFile(fork.baseFolder, IN_BASE.ledger, Buffer.concat([head, body]), 0o600);
+  const file = Buffer.concat([head, body]);
+  // On ext4, replacing a file waits for the disk.
+  if (!readFile(fork.baseFolder, IN_BASE.ledger)?.equals(file))
+    replaceFile(fork.baseFolder, IN_BASE.ledger, file, 0o600);
 }
 
 /** For what is found again next time if it cannot be saved now. */

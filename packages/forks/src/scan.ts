@@ -1,3 +1,4 @@
+import { Failure } from "@paddock/cli";
 import {
   type BytePath,
   childPath,
@@ -9,19 +10,32 @@ import {
   parentPath,
   type Stat,
 } from "@paddock/sys";
-import { isUntouched, liveVersion, reasonFor, sameVersion, type Tree, type Version, walk } from "@paddock/tree";
+import {
+  bytesVersion,
+  isUntouched,
+  liveVersion,
+  reasonFor,
+  sameVersion,
+  type Tree,
+  type Version,
+  walk,
+  wholeBytes,
+} from "@paddock/tree";
 import { contentsOf } from "./contents.ts";
 import { disposableTest } from "./disposable.ts";
 import type { Fork } from "./fork.ts";
 import { ignoredInFork } from "./fork-ignores.ts";
 import { dotGit } from "./history.ts";
 import type { Manifest } from "./manifest.ts";
+import { GONE, planScan, type ScanOptions } from "./scan-plan.ts";
 import { isDotGit, mustNotTravel } from "./withheld.ts";
 
 /** A fork as it is now, against its base. */
 export interface Scan {
   /** The paths whose file or link differs from the base's. */
   differing: Set<BytePath>;
+  /** The fork's side of many of those. Small files are in memory, up to a limit, and need not be opened again. */
+  versions: Map<BytePath, Version>;
   /** What the base does not have, or has as another kind of thing, less what is ignored or withheld. */
   added: Tree;
   /** New and ignored. A folder stands for all that it holds. */
@@ -32,8 +46,17 @@ export interface Scan {
   isDisposable(path: BytePath, isFolder: boolean): boolean;
 }
 
-/** What is to be done for an entry of the manifest, if anything. */
-const [LOOK, GONE] = [1, 2];
+const [LARGEST_KEPT, MOST_KEPT] = [2 ** 16, 2 ** 24];
+
+/** A file that a running agent has just cut short is left for whoever reads it later. */
+function readNow(version: Version): Version {
+  try {
+    return bytesVersion(version.mode, wholeBytes(version));
+  } catch (error) {
+    if (error instanceof Failure) return version;
+    throw error;
+  }
+}
 
 export function baseVersion(fork: Fork, manifest: Manifest, path: BytePath): Version | undefined {
   const entry = manifest.get(path);
@@ -48,31 +71,6 @@ export function forkVersion(fork: Fork, path: BytePath): Version | undefined {
 /** Whether a path is, or is in, an unreadable one, so that nothing is known of it. */
 export const isHidden = (scan: Scan, path: BytePath): boolean =>
   path !== "" && (scan.unreadable.has(path) || isHidden(scan, parentPath(path)));
-
-export interface ScanOptions {
-  /** Only these paths, and what is below them, are sure to be looked at. */
-  within?: readonly BytePath[] | undefined;
-  /** Is filled with the stat of each path of the manifest. */
-  stats?: Tree | undefined;
-  /** No file is read once this many differ. */
-  most?: number;
-}
-
-/** `LOOK` for each entry that may have changed. */
-function planScan({ root }: Fork, manifest: Manifest, { within = [""], stats }: ScanOptions): Uint8Array {
-  const { paths } = manifest;
-  const plan = new Uint8Array(paths.length).fill(stats ? LOOK : 0);
-  for (const top of stats ? [] : within) {
-    const start = paths.placeOf(top);
-    if (start >= 0) for (const place of manifest.touchedIn(root, start, paths.endOf(start))) plan[place] = LOOK;
-    for (let above = top; above !== ""; ) {
-      above = parentPath(above);
-      const place = paths.placeOf(above);
-      if (place >= 0) plan[place] = LOOK;
-    }
-  }
-  return plan;
-}
 
 /**
  * Takes one stat of each path in the manifest, and lists or reads just those whose ctime or inode has moved.
@@ -90,6 +88,7 @@ export function scanFork(
   const gitFolders = new Set(fork.record.repositories.map(dotGit));
   const scan: Scan = {
     differing: new Set(),
+    versions: new Map(),
     added: new Map(),
     ignored: new Map(),
     withheld: [],
@@ -112,13 +111,18 @@ export function scanFork(
     if (reasonFor(error) === "unreadable" && !isHidden(scan, path)) scan.unreadable.add(path);
   }
 
+  let room = MOST_KEPT;
   function compare(path: BytePath, stat: Stat): void {
     try {
-      const base = baseVersion(fork, manifest, path);
-      const isRead = base !== undefined && base.size === stat.size && base.mode === stat.mode && stat.size > 0;
+      let version = liveVersion(root, path, stat);
+      const isKept = stat.size > 0 && stat.size <= Math.min(room, LARGEST_KEPT);
       // One that cannot be read is found now, rather than in the middle of a patch.
-      if (isFile(stat) && !isRead) closeFd(root.openFile(path).fd);
-      if (!sameVersion(base, liveVersion(root, path, stat))) scan.differing.add(path);
+      if (isKept) version = readNow(version);
+      else if (isFile(stat)) closeFd(root.openFile(path).fd);
+      if (sameVersion(baseVersion(fork, manifest, path), version)) return;
+      scan.differing.add(path);
+      scan.versions.set(path, version);
+      if (isKept) room -= stat.size;
     } catch (error) {
       // The base's own files going missing is no fault of this one.
       if ((error as NodeJS.ErrnoException).path !== root.nameOf(path)) throw error;
@@ -158,7 +162,7 @@ export function scanFork(
   }
 
   const touched: Tree = new Map();
-  for (let place = 0; place < plan.length; place++) {
+  for (let place = 0; place < plan.length && touched.size < 4 * most; place++) {
     if (plan[place] === 0) continue;
     const [path, was] = [paths.at(place), manifest.at(place)];
     try {
