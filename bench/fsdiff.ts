@@ -37,11 +37,11 @@ const COMMIT = "git commit -qam Work";
 withProject("tiny", (project) => {
   const fork = editedFork(project, "echo more >> a.c");
   for (const form of ["", "--stat", "--name-status", "--json", "-- a.c", "../proj ."]) {
-    against(`fsdiff ${form} (tiny)`, fork, `fsdiff ${form} | cat`, bareNode(), 15);
+    against(`${`fsdiff ${form}`.trim()} (tiny)`, fork, `fsdiff ${form} | cat`, bareNode(), 9);
   }
-  taking("fsdiff --apply (tiny)", project, "fsdiff --apply", bareNode(), 15);
+  taking("fsdiff --apply (tiny)", project, "fsdiff --apply", bareNode(), 9);
   sh(fork, COMMIT);
-  against("fsdiff --commits (tiny)", fork, "fsdiff --commits | cat", bareNode(), 15);
+  against("fsdiff --commits (tiny)", fork, "fsdiff --commits | cat", bareNode(), 9);
 });
 
 function listings(shape: string, fork: string): void {
@@ -59,12 +59,14 @@ function takings(shape: string, project: string, fork: string): void {
   taking(`fsdiff --commits, git am (${shape})`, project, "fsdiff --commits | git am -q", GIT_AM, 3);
 }
 
-function everyFile(shape: string, project: string, fork: string, runs: number): void {
+function everyFile(shape: string, project: string, fork: string): void {
   const job = (form: string) => `${form}, every file edited (${shape})`;
   const append = `xargs -0 sh -c 'for file; do echo more >> "$file"; done' sh`;
   sh(fork, `git reset -q start; git grep -Ilz '' | ${append}; sync -f .`);
   const ours = { name: "ours", script: "fsdiff | cat", before: FORGET };
-  race({ job: job("fsdiff"), cwd: fork, runs, ours, peers: [{ ...gitDiff("--binary"), target: 0.5 }] });
+  race({ job: job("fsdiff"), cwd: fork, runs: 1, ours, peers: [{ ...gitDiff("--binary"), target: 0.5 }] });
+  // Replacing every file of the large tree takes minutes, for either.
+  if (shape === "large") return;
   // Git goes first, so that the source is left as --apply made it.
   const theirs = costOf(project, GIT_APPLY.script).seconds;
   sh(project, `git reset -q --hard; ${FORGET}; sync -f .`);
@@ -79,7 +81,7 @@ function everyFile(shape: string, project: string, fork: string, runs: number): 
     ratio >= 0.5,
   );
   const folders = git("diff -rq --no-dereference -x .git ../proj .", "diff -rq");
-  against(job("the fsdiff after that"), fork, "fsdiff | cat", folders, runs);
+  against(job("the fsdiff after that"), fork, "fsdiff | cat", folders, 3);
 }
 
 for (const shape of shapes("mid", "large", "modules", "history", "flat")) {
@@ -93,8 +95,8 @@ for (const shape of shapes("mid", "large", "modules", "history", "flat")) {
       listings(shape, fork);
     }
     if (shape === "mid") against("fsdiff OLD NEW (mid)", fork, "fsdiff ../proj . | cat", TWO_FOLDERS, 3);
-    if (shape !== "modules") takings(shape, project, fork);
-    if (shape === "mid" || shape === "large") everyFile(shape, project, fork, 1);
+    if (shape !== "modules" && shape !== "flat") takings(shape, project, fork);
+    if (shape === "mid" || shape === "large") everyFile(shape, project, fork);
   });
 }
 

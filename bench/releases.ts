@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { linuxSource } from "./downloads.ts";
 import { shapes } from "./inputs.ts";
-import { race, record, weigh } from "./race.ts";
+import { costOf, median, record, shown } from "./race.ts";
 import { scratch, sh } from "./shell.ts";
 
 const OURS = "fsdiff old new";
@@ -14,14 +14,32 @@ function compare(job: string, runs: number, make: string, ...args: string[]): vo
   const cwd = join(scratch, "releases");
   mkdirSync(cwd);
   sh(cwd, make, ...args);
-  // This also brings the files into the cache, for both alike.
-  const [ours = 0, git = 0] = [OURS, GIT].map((script) => Number(sh(cwd, `{ ${script}; } | wc -c`)));
-  const shown = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
-  const ratio = ours / git;
-  record(`${job}: patch size`, shown(ours), `git: ${shown(git)}`, `${ratio.toFixed(2)}x`, "at most 1.1x", ratio <= 1.1);
-  const peers = [{ name: "git diff --no-index", script: GIT, target: 0.5 }];
-  race({ job, cwd, runs, ours: { name: "fsdiff", script: OURS }, peers });
-  weigh(`${job}: memory`, cwd, OURS);
+  sh(cwd, "tar -c old/. new/. | cat >/dev/null");
+  const rounds = Array.from({ length: runs }, () =>
+    [OURS, GIT].map((script, at) => costOf(cwd, `set -o pipefail; { ${script}; } | wc -c >size${at}`)),
+  );
+  const [own = 0, theirs = 0] = [0, 1].map((at) => median(rounds.map((costs) => costs[at]?.seconds ?? 0)));
+  record(
+    job,
+    shown(own),
+    `git diff --no-index: ${shown(theirs)}`,
+    `${(theirs / own).toFixed(2)}x`,
+    "0.5x",
+    theirs / own >= 0.5,
+  );
+  const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
+  const [size = 0, gitSize = 0] = sh(cwd, "cat size0 size1").split("\n").map(Number);
+  const ratio = size / gitSize;
+  record(
+    `${job}: patch size`,
+    megabytes(size),
+    `git: ${megabytes(gitSize)}`,
+    `${ratio.toFixed(2)}x`,
+    "at most 1.1x",
+    size > 0 && ratio <= 1.1,
+  );
+  const most = Math.max(...rounds.map(([ours]) => ours?.megabytes ?? 0));
+  record(`${job}: memory`, `${most.toFixed(0)} MB`, "", "", "under 250 MB", most < 250);
   sh(scratch, 'rm -r "$1"', cwd);
 }
 
