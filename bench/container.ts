@@ -46,6 +46,7 @@ function racePodman(project: string): void {
 }
 
 withProject("mid", (project) => {
-  raceWithoutMachine(project);
   racePodman(project);
+  // By now no file of the project is so new that a snapshot must read it again.
+  raceWithoutMachine(project);
 });

@@ -41,7 +41,7 @@ export function readRecord<Details = unknown>(name: string): MachineRecord<Detai
   const isSound = (record: MachineRecord<Details>) =>
     record.name === name &&
     ["qemu", "multipass", "podman"].includes(record.driver) &&
-    Object.values(record.resources).every(Number.isFinite) &&
+    record.resources.constructor === Object &&
     record.shares.every(isShare) &&
     areTexts(record.saves) &&
     areTexts([(record.details as { key: unknown }).key]);

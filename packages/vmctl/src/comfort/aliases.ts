@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { allAgents } from "@paddock/agents";
 import { Failure, notice, print, printable, shellLine, t } from "@paddock/cli";
 import { suggestion } from "@paddock/config";
-import { findProgram, MISSING, temporaryName, unless } from "@paddock/sys";
+import { findProgram, isProgram, MISSING, temporaryName, unless } from "@paddock/sys";
 import { configPathFrom, fullPath } from "../config/locate.ts";
 import type { Handler } from "../handler.ts";
 import { forEach } from "../life/each.ts";
@@ -22,6 +22,7 @@ function isOurs(path: string): boolean {
 }
 
 function put(folder: string, path: string, text: string): void {
+  if (isOurs(path) && isProgram(path) && readFileSync(path, "utf8") === text) return;
   const temporary = join(folder, temporaryName());
   writeFileSync(temporary, text, { mode: 0o755, flag: "wx" });
   try {

@@ -50,7 +50,7 @@ function catalogue(): Map<string, () => Bundle> {
 
 /** Every bundle, by name. One of the user's own takes the place of vmctl's. */
 export const listBundles = (): Bundle[] =>
-  [...catalogue().values()].map((read) => read()).sort((a, b) => a.name.localeCompare(b.name));
+  [...catalogue()].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, read]) => read());
 
 /** What it takes to install the entries. Fails for an unknown bundle, and for bundles that need each other. */
 export const checkEntries = (entries: readonly InstallEntry[]): Plan => planInstall(entries, catalogue());

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { allAgents, holdProfile, loadAgents, openProfile } from "@paddock/agents";
+import { allAgents, holdProfile, openProfile } from "@paddock/agents";
 import { readAllowed } from "@paddock/bridges";
 import { type Call, type Ending, endAs, t, UsageError } from "@paddock/cli";
 import { holdFork } from "@paddock/forks";
@@ -83,9 +83,8 @@ async function runIn(context: Context, place: Workplace, agent: ChosenAgent, arg
 
 export const run: Handler<typeof table> = async (context, call) => {
   const { options } = call;
-  await loadAgents();
-  await settleInterrupted();
-  const found = await context.configIfAny();
+  // This reads the user's recipes too.
+  const found = await context.configIfAny().finally(settleInterrupted);
   const [name = "", ...args] = await wordsOf(context, found, call);
   const recipe = recipeNamed(found, name);
   const profile = profileFor(options.profile, recipe);
