@@ -13,7 +13,7 @@ const linksIn = (page: string) =>
   }));
 
 /** A title opens a call of `test` or `describe`, or of what a table of cases or a condition makes of one. */
-const TITLE = /(?:\b(?:test|describe|onTier)(?:\.\w+)?|\))\(\s*(["`])(.+?)\1,/g;
+const TITLE = /(?:\b(?:test\w*|describe|onTier)(?:\.\w+)?|\))\(\s*(["`])(.+?)\1,/g;
 const titlesIn = (path: string): string[] => [...read(path).matchAll(TITLE)].map(([, , title]) => title);
 
 test("each link of the docs leads to a file", () => {

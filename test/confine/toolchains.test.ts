@@ -22,7 +22,12 @@ async function readable(world, project, names: string[], options) {
 
 onEachTier((test) => {
   test("nvm, pyenv and rustup work, less their token files", async ({ world, project }) => {
-    const tokens = [".nvm/versions/node/v1/etc/npmrc", ".nvm/versions/node/v2/etc/npmrc", ".cargo/credentials.toml"];
+    const tokens = [
+      ".nvm/versions/node/v1/etc/npmrc",
+      ".nvm/versions/node/v2/etc/npmrc",
+      ".nvm/.npmrc",
+      ".cargo/credentials.toml",
+    ];
     const files = {
       ".nvm/versions/node/v1/bin/npm1": { link: "../lib/node_modules/npm/cli" },
       ".nvm/versions/node/v1/lib/node_modules/npm/cli": printing("../data"),

@@ -52,9 +52,11 @@ test("where markers cannot go, the user's file stays and the change stays on off
   expect(await patchOf(project, "--name-status")).toBe("M\tdata\nD\tedited\nM\tlink\nM\tremoved\n");
 });
 
-test("it writes through no link, symbolic or hard", async ({ world, project, fork }) => {
-  const outside = world.home.at("outside");
-  outside.write({ "main.js": project.read("src/main.js"), "README.md": project.read("README.md") });
+test("it writes through no link, symbolic or hard", async ({ world, project }) => {
+  project.write({ "src/old.js": "old\n" });
+  const [fork, outside] = [await forkOf(project), world.home.at("outside")];
+  outside.write({ "main.js": project.read("src/main.js"), "old.js": "old\n", "README.md": project.read("README.md") });
+  fs.rmSync(`${fork.path}/src/old.js`);
   fork.write({ "src/main.js": "theirs\n", "src/new.js": "new\n", "README.md": "theirs\n", ".gitignore": "theirs\n" });
   await project.sh("rm -r src; ln -s ../outside src; ln -sf ../outside/README.md .; ln .gitignore ../outside/hard");
   const before = readTree(outside.path, { exact: true });

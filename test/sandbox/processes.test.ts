@@ -103,7 +103,7 @@ onEachHost((test, { tier }) => {
     expect(processesWith(seconds)).toHaveLength(3);
     await box.unconfined("kill -KILL $(cat first pids); rm pids");
     await soon(() => processesWith(seconds)).toEqual([]);
-    expect((await box.confined(script)).exitCode).toBe(0);
+    expect((await box.confined(script, [], { stdio: "ignore" })).exitCode).toBe(0);
     expect(processesWith(seconds)).toEqual([]);
   });
 

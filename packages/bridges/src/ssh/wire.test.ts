@@ -37,7 +37,10 @@ test("nothing passes but listing, binding, and signing a login or a commit", () 
     { numRuns: rounds(1000) },
   );
   const certificate = [string("ssh-ed25519-cert-v01@openssh.com"), string("nonce")];
-  expect(parseAgentRequest(signing(Buffer.of(1), ...certificate))).toBeUndefined();
+  const purposeOf = (...data) => parseAgentRequest(signing(Buffer.of(1), ...data))?.purpose;
+  expect(purposeOf(...certificate)).toBeUndefined();
+  const forUse = (namespace) => purposeOf(Buffer.from("SSHSIG"), string(namespace));
+  expect([forUse("git"), forUse("file")]).toEqual([{ kind: "commit" }, undefined]);
 });
 
 test("of ssh's settings only the aliases go in", () => {
