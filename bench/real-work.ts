@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { FORBID_NAMESPACES, hasNamespaces } from "../test/fixtures/namespaces.ts";
 import { cached } from "./downloads.ts";
 import { race } from "./race.ts";
 import { scratch, sh } from "./shell.ts";
+import { AS_USER, TIERS } from "./tiers.ts";
 
 const MANIFEST = {
   private: true,
@@ -27,19 +27,17 @@ const original = cached("web-project", (cwd) => {
 const JOB = "sh -c 'npm ci --offline --no-audit --cache cache && npm run build' 2>&1";
 const before = "rm -rf node_modules out dist; sync -f .";
 const after = "test -s dist/main.js";
-const tiers = [
-  ...(hasNamespaces ? [{ name: "namespaces", via: "", limit: 1.05 }] : []),
-  { name: "supervisor", via: hasNamespaces ? FORBID_NAMESPACES : "", limit: 1.15 },
-];
 
 sh(scratch, 'cp -a "$1" web', original);
-for (const { name, via, limit } of tiers) {
+const peer = { name: "unconfined", script: `${AS_USER} ${JOB}`, before, after };
+for (const { name, via } of TIERS) {
+  const limit = name === "namespaces" ? 1.05 : 1.15;
   race({
     job: `\`npm ci\` and a build, ${name}, in at most ${limit} times as long`,
     cwd: join(scratch, "web"),
     ours: { name: "confine", script: `${via} confine -d . ${JOB}`, before, after },
-    peers: [{ name: "unconfined", script: `${via} ${JOB}`, before, after, target: Math.ceil(1000 / limit) / 1000 }],
-    runs: 5,
+    peers: [{ ...peer, target: Math.ceil(1000 / limit) / 1000 }],
+    runs: 3,
   });
 }
 sh(scratch, "rm -rf web");

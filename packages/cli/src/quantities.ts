@@ -7,7 +7,7 @@ const PART = /(\d+(?:\.\d+)?) *([wdhms]) */g;
 /** `30s`, `5m`, `1h30m`, `2d` or `1w`, in milliseconds. Undefined for anything else. */
 export function toDuration(text: string): number | undefined {
   const clean = text.trim().toLowerCase();
-  if (!clean || clean.replace(PART, "")) return undefined;
+  if (!clean || clean.length > 100 || clean.replace(PART, "")) return undefined;
   let total = 0;
   for (const [, amount, unit] of clean.matchAll(PART)) {
     total += Number(amount) * MILLISECONDS[unit as keyof typeof MILLISECONDS];

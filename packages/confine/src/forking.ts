@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { Failure, nearPath, notice, UsageError, withProgress } from "@paddock/cli";
+import { Failure, nearPath, UsageError } from "@paddock/cli";
 import {
   baseOf,
-  createFork,
   enclosingFork,
   enclosingForkPath,
   type Fork,
@@ -14,12 +13,10 @@ import {
   projectRoot,
   refuseBroadFolder,
 } from "@paddock/forks";
-import { Folder, isWithin, MISSING, unless, waitForLock } from "@paddock/sys";
+import { isWithin } from "@paddock/sys";
 import type { Host } from "./host.ts";
 import type { Request } from "./request.ts";
 import { inPlace, namedFolder, type Workplace } from "./workplace.ts";
-
-type InFork = Workplace & { fork: Fork };
 
 function inFork(folder: string, source: string, subfolder: string, fork?: Fork): Workplace {
   // The layout of a base is known before the fork is made.
@@ -43,7 +40,7 @@ function inFork(folder: string, source: string, subfolder: string, fork?: Fork):
   };
 }
 
-const inOpenFork = (fork: Fork, subfolder: string): Workplace => inFork(fork.path, fork.source, subfolder, fork);
+export const inOpenFork = (fork: Fork, subfolder: string): Workplace => inFork(fork.path, fork.source, subfolder, fork);
 
 function firstFreePath(source: string): string {
   for (let number = 1; ; number++) {
@@ -73,33 +70,4 @@ export function findWorkplace(host: Host, { dir, name, removes }: Request): Work
   const fork = openFork(path);
   if (fork.source === source) return inOpenFork(fork, subfolder);
   throw new Failure(nearPath(path), `is a fork of ${fork.source}`, "choose another name");
-}
-
-/** The fork that another run is making at this place, once it is whole. Its maker holds the base until then. */
-function awaitOthers({ folder, source }: Workplace): Fork | undefined {
-  unless(MISSING, () => Folder.with(baseOf(folder), (base) => waitForLock(base.fd, "shared")));
-  const fork = enclosingForkPath(folder) === folder ? openFork(folder) : undefined;
-  return fork?.source === source ? fork : undefined;
-}
-
-/** Makes the fork that `foreseen` stands for. Another run may have taken its number meanwhile, or made the named one. */
-export async function makeFork(foreseen: Workplace, name: string | undefined, tries = 3): Promise<InFork> {
-  const enter = (fork: Fork) => ({ ...inOpenFork(fork, relative(foreseen.folder, foreseen.cwd)), fork });
-  try {
-    const options = name === undefined ? {} : { name };
-    const { fork, notes } = await withProgress("forking", (progress) =>
-      createFork(foreseen.source, { ...options, progress }),
-    );
-    notice(`working in ${nearPath(fork.path)}, a new fork of ${fork.source}`, ...notes);
-    return { ...enter(fork), isFresh: true };
-  } catch (error) {
-    if (name === undefined || tries === 0 || !existsSync(baseOf(foreseen.folder))) throw error;
-    const fork = awaitOthers(foreseen);
-    return fork ? enterFork(enter(fork)) : makeFork(foreseen, name, tries - 1);
-  }
-}
-
-export function enterFork(place: InFork): InFork {
-  notice(`working in ${nearPath(place.folder)}, a fork of ${place.source}`);
-  return place;
 }

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Failure, shellWord } from "@paddock/cli";
-import type { Link, Rule } from "@paddock/sandbox";
+import { type Link, type Rule, refuseTooMany } from "@paddock/sandbox";
 import { isWithin, resolveLinks } from "@paddock/sys";
 import { absolute, type Host } from "./host.ts";
 
@@ -30,10 +30,12 @@ function toGrant(host: Host, access: keyof Typed, typed: string, mayBeNew: reado
 }
 
 /** Resolves the paths of -w, -r and --socket. Only the folders in `mayBeNew` need not exist yet. */
-export const resolveGrants = (host: Host, typed: Typed, mayBeNew: readonly string[]): Grant[] =>
-  (["write", "read", "socket"] as const).flatMap((access) =>
+export function resolveGrants(host: Host, typed: Typed, mayBeNew: readonly string[]): Grant[] {
+  refuseTooMany(typed.write.length + typed.read.length + typed.socket.length);
+  return (["write", "read", "socket"] as const).flatMap((access) =>
     typed[access].map((path) => toGrant(host, access, path, mayBeNew)),
   );
+}
 
 /** A link in a folder that a sandbox can write may be an earlier run's, put there to turn a grant elsewhere. */
 export function refuseSteered(grant: Grant, writable: readonly string[]): void {

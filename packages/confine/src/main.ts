@@ -10,7 +10,6 @@ import { guardPlan } from "./in-place/guard-plan.ts";
 import { launch } from "./launch.ts";
 import { makePlan } from "./plan.ts";
 import { readRequest } from "./request.ts";
-import { runInFork } from "./run-in-fork.ts";
 import { configure, findConfigs } from "./settings/configure.ts";
 import { tellSetAside } from "./tell-set-aside.ts";
 
@@ -40,5 +39,6 @@ export async function main(call: Call<typeof command>): Promise<ExitStatus> {
   if (options.why || options.explain) return 0;
 
   if (Object.keys(request.hooks).length > 0) request = await (await hooks()).prepared(request, place, host);
-  return endAs(await (place.isFork ? runInFork(place, request, host, tier) : launch(plan(), request, host, tier)));
+  if (!place.isFork) return endAs(await launch(plan(), request, host, tier));
+  return endAs(await (await import("./run-in-fork.ts")).runInFork(place, request, host, tier));
 }

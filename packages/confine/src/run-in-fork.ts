@@ -1,10 +1,10 @@
 import { type Ending, report } from "@paddock/cli";
 import { type Fork, holdFork, removeFork, requireDisposable, workIn } from "@paddock/forks";
 import type { Tier } from "@paddock/sandbox";
-import { enterFork, makeFork } from "./forking.ts";
 import type { Host } from "./host.ts";
 import { guardPlan } from "./in-place/guard-plan.ts";
 import { launch } from "./launch.ts";
+import { enterFork, makeFork } from "./make-fork.ts";
 import { makePlan } from "./plan.ts";
 import type { Request } from "./request.ts";
 import { tellWork } from "./summary.ts";

@@ -145,8 +145,10 @@ export function watch(target: Target, scan: Scan, options: WatchOptions): () => 
     waitForLock(fd, "shared");
     return fd;
   });
+  // It loads while the sandbox starts.
+  const parser = hasSettings ? new Promise((resolve) => setImmediate(resolve)).then(loadParser) : undefined;
   return async () => {
-    const how = { parseForeign: hasSettings ? await loadParser() : undefined, since: scan, wasInterrupted };
+    const how = { parseForeign: await parser, since: scan, wasInterrupted };
     return withState(options.state, (state) => withFd(lock, () => settle(state, name, lock, how, options.keepsRecord)));
   };
 }

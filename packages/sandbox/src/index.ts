@@ -1,5 +1,6 @@
 export { chooseTier } from "./choose-tier.ts";
 export { expectRun } from "./linux-host.ts";
+export { refuseTooMany } from "./plan/live-rules.ts";
 export type * from "./policy.ts";
 export { decidingRule } from "./rules.ts";
 export { systemRules } from "./system-rules.ts";

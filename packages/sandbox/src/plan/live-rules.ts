@@ -13,6 +13,12 @@ export interface LiveRule extends Rule {
 /** Each costs a mount, and bwrap takes longer for each mount the more there are. */
 const MOST_RULES = 2000;
 
+export function refuseTooMany(paths: number): void {
+  if (paths <= MOST_RULES) return;
+  const problem = `${paths} paths are opened or hidden; the limit is ${MOST_RULES}`;
+  throw new Failure("sandbox", problem, "name their folders instead");
+}
+
 const effectOf = (rule: Rule | undefined): Access => (!rule || rule.access === "socket" ? "hidden" : rule.access);
 
 /** The rules that make a difference, outermost first: those whose path exists and is not already treated so. */
@@ -31,13 +37,7 @@ export function liveRules(rules: Rule[]): LiveRule[] {
     // What a link leads to is open or closed by its own name.
     if (stat && !stat.isSymbolicLink()) live.set(rule.path, { ...rule, isFolder: stat.isDirectory(), outer });
   }
-  if (live.size > MOST_RULES) {
-    throw new Failure(
-      "sandbox",
-      `${live.size} paths are opened or hidden; the limit is ${MOST_RULES}`,
-      "name their folders instead",
-    );
-  }
+  refuseTooMany(live.size);
   return [...live.values()];
 }
 

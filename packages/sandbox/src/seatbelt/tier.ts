@@ -6,8 +6,6 @@ import type { Tier } from "../tier.ts";
 import { loginOf } from "./keychain-requests.ts";
 import type { Mac } from "./mac.ts";
 import { profileFor } from "./profile.ts";
-import { runUnderSeatbelt } from "./run.ts";
-import { checkOnce } from "./self-check.ts";
 
 /** For macOS. It runs no command until it has seen Seatbelt keep the promises on this host. */
 export function seatbeltTier(mac: Mac): Tier {
@@ -26,7 +24,8 @@ export function seatbeltTier(mac: Mac): Tier {
 
     async run(policy, wiring = {}) {
       refuseNetworkStreams(policy);
-      await checkOnce(mac, policy);
+      await (await import("./self-check.ts")).checkOnce(mac, policy);
+      const { runUnderSeatbelt } = await import("./run.ts");
       const doorway = new Doorway(HOSTS_LOOPBACK);
       return doorway
         .open(wiring)
