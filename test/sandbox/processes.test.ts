@@ -141,7 +141,8 @@ onEachHost((test, { tier }) => {
       run.kill("SIGKILL");
       await new Promise((resolve) => run.once("exit", resolve));
       box.project.write({ go: "" });
-      expect((await run).stdout).toBe("-1");
+      const { stdout, stderr } = await run;
+      expect(stdout, stderr).toBe("-1");
       expect(fs.statSync(`${box.outside.path}/file`).mode & 0o777).toBe(0o644);
     });
   }

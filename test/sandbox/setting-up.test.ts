@@ -126,6 +126,17 @@ if (process.platform === "linux") {
       },
     );
 
+    test("what a hook mounts is what the command sees, and not the folder below it", async ({ world, project }) => {
+      world.home.write({
+        "data/below": "",
+        prepare: "#!/bin/sh\nmount -t tmpfs none ~/data && touch ~/data/above && echo {}",
+        ".config/confine/config.yaml": "hooks:\n  data: ~/prepare\n",
+      });
+      await project.run("confine", "--trust", "--force");
+      const { stdout } = await project.sh(`${afterMounting("true")} confine -d . -r ../data ls ../data`);
+      expect(stdout).toBe("above");
+    });
+
     test("a hidden file can be neither read, changed nor removed, and git sees nothing new", async ({ project }) => {
       project.write({ ".gitignore": ".env\n" });
       await project.commit();

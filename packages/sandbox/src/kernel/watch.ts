@@ -2,6 +2,7 @@ import { koffi } from "@paddock/sys";
 import { struct, syscall } from "./syscall.ts";
 
 export const POLLIN = 1;
+export const POLLERR = 8;
 export const POLLHUP = 16;
 
 const request = new Int32Array(2);

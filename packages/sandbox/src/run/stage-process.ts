@@ -1,8 +1,9 @@
-import { readFileSync, writeSync } from "node:fs";
+import { openSync, readFileSync, writeSync } from "node:fs";
 import { systemError } from "@paddock/sys";
 import { openChannel, send } from "../kernel/channel.ts";
 import { endChild, spawn } from "../kernel/spawn.ts";
 import { close, memoryFile, pathToFd } from "../kernel/syscall.ts";
+import { POLLERR, poll } from "../kernel/watch.ts";
 import { CHANNEL_FD, type Order, STDERR_FD, type StagePlan } from "../stage/protocol.ts";
 
 export interface StageProcess {
@@ -30,6 +31,8 @@ function startStage(argv: string[], passed: number[] = []): StageProcess {
 }
 
 let waiting: { stage: StageProcess; key: string } | undefined;
+/** The table of mounts, which reports an error once it has changed. */
+let mounts: number | undefined;
 
 /** A stage that bwrap has not yet tied to its own life finds its channel closed, and leaves by itself. */
 function dismissWaiting(): void {
@@ -43,13 +46,15 @@ function dismissWaiting(): void {
 /** Starts a stage long before its plan is ready, so that Node's start is hidden behind the planning. */
 export function startStageEarly(argv: string[]): void {
   dismissWaiting();
+  mounts ??= openSync("/proc/self/mounts", "r");
   waiting = { stage: startStage(argv), key: argv.join("\0") };
   process.once("exit", dismissWaiting);
 }
 
 /** The stage that was started early, if it was started in just this way, or else a new one. */
 export function claimStage(argv: string[], passed?: number[]): StageProcess {
-  if (waiting?.key !== argv.join("\0")) dismissWaiting();
+  // A mount that was made meanwhile, as by a hook, need not have reached the stage's namespace.
+  if (waiting?.key !== argv.join("\0") || poll(mounts ?? -1) & POLLERR) dismissWaiting();
   const stage = waiting?.stage ?? startStage(argv, passed);
   waiting = undefined;
   return stage;
