@@ -11,6 +11,8 @@ for (const kind of ["xfs", "btrfs"]) {
     const project = disk.at("proj");
     for (let n = 0; n < 40; n++) project.write({ [`large/${n}`]: randomBytes(2 ** 20 + n), [`small/${n}`]: `${n}\n` });
     project.write({ text: "line\n".repeat(5000) });
+    // A file that has been at rest for a while is read in place of its clone.
+    await project.sh(`git init -q; git add text; sleep ${kind === "xfs" ? 4 : 0}`);
     const before = disk.usedBytes();
     const fork = await forkOf(project);
     expect(disk.usedBytes() - before).toBeLessThan(4 * 2 ** 20);

@@ -56,7 +56,7 @@ export interface Selection {
   skipped: Skipped[];
 }
 
-/** Each takes about 600 bytes of memory. */
+/** Each takes over a kilobyte of memory. */
 const MAX_ENTRIES = 2_000_000;
 
 /** Stands for a regular file whose size git knows. The copy takes a stat of it anyway. */

@@ -38,6 +38,8 @@ export interface CopySettings {
 }
 
 const TRIES = 3;
+/** The coarsest clock of a file system, in microseconds. */
+const LONGEST_TICK = 4e6;
 const SET_ID = 0o6000;
 /** What a disk says of a feature that it lacks. */
 export const UNSUPPORTED = ["EPERM", "ENOSYS", "ENOTSUP"];
@@ -113,20 +115,30 @@ export class Copier {
       } catch (error) {
         return { path, reason: reasonFor(error) };
       }
-      const copied = withFd(source.fd, (fd) => this.copyOpen(path, fd, source.stat, blob));
+      const copied = withFd(source.fd, (fd) => this.copyOpen(path, fd, source.stat, blob, tries));
       if (!copied.unsteady || tries === TRIES) return copied;
       this.to.unlink(path);
     }
   }
 
-  private copyOpen(path: BytePath, from: number, source: Stat, blob: string): Copied {
+  private copyOpen(path: BytePath, from: number, source: Stat, blob: string, tries: number): Copied {
     const copied = begin(path, source);
     const hash = this.newHash();
     const clone = this.clone(from, source, path);
     // The copy is ours, so it must not run as us where the original ran as someone else.
     const mode = source.mode & (source.owner === this.user ? 0o7777 : 0o7777 & ~SET_ID);
     return withFd(clone ?? this.to.createFile(path, mode & 0o777), (to) => {
-      const fill = this.fillOf(copied, from, source, to, clone !== undefined);
+      // A clone would be read from the disk. The original is cached, and a write to one that is old moves its ctime.
+      const isAtRest = () => tries === 1 && source.ctime < Date.now() * 1000 - LONGEST_TICK;
+      const fill: Fill = ({ pack, hash }) => {
+        const sinks = { to: clone === undefined ? to : undefined, pack, hash, onBytes: this.onBytes };
+        if (clone === undefined || ((pack || hash) && isAtRest())) copied.size = pour(from, source, sinks);
+        else if (pack || hash) copied.size = pour(clone, statOpen(clone), sinks);
+        else {
+          copied.size = statOpen(clone).size;
+          this.onBytes(copied.size);
+        }
+      };
       if (this.keeper) this.keeper.keepFile(copied, to, clone !== undefined, blob, fill);
       else fill({ hash });
       const after = statOpen(from);
@@ -144,18 +156,6 @@ export class Copier {
     const clone = this.to.cloneFile(from, path);
     if (clone === undefined) this.devicesWithoutClones.add(source.device);
     return clone;
-  }
-
-  private fillOf(copied: Copied, from: number, source: Stat, to: number, isClone: boolean): Fill {
-    const { onBytes } = this;
-    return ({ pack, hash }) => {
-      if (!isClone) copied.size = pour(from, source, { to, pack, hash, onBytes });
-      else if (pack || hash) copied.size = pour(to, statOpen(to), { pack, hash, onBytes });
-      else {
-        copied.size = statOpen(to).size;
-        onBytes(copied.size);
-      }
-    };
   }
 
   private newHash(): Hash | undefined {

@@ -37,7 +37,7 @@ export class Keeper {
     this.place(copied).append(bytes);
   }
 
-  /** What is kept comes from the same read as the copy, or from the copy, which nobody else writes to. */
+  /** What is kept has the bytes of the copy, which nobody else writes to. */
   keepFile(copied: Copied, copy: number, isClone: boolean, blob: string, fill: Fill): void {
     const isCheap = mayBeKeptAsBlob(copied.size) && (!isClone || copied.size <= LARGEST_HASHED_CLONE);
     const mayBeBlob = blob !== "" && isCheap && this.isWorthTrying();
