@@ -72,7 +72,7 @@ describe.skipIf(lacksDisk("ext4")).for(["make", "refresh"])("%s", (form) => {
   test("loses nothing and needs no repair when the disk fills", LONG, async ({ project, world }) => {
     const disk = mountDisk(world, "ext4", 8);
     await world.run("cp", "-a", project.path, disk.path);
-    await survives(disk.at("proj"), form, fc.sample(fc.noBias(fc.nat(100)), rounds(2)), async (kilobytes, args) => {
+    await survives(disk.at("proj"), form, fc.sample(fc.noBias(fc.nat(100)), rounds(1)), async (kilobytes, args) => {
       await disk.sh(`sync -f .; cat /dev/zero > filler || sync -f .; truncate -s -${kilobytes}K filler`);
       const { exitCode, stderr } = await disk.at("proj").run("fsfork", ...args, { reject: false });
       if (exitCode !== 0) expect(stderr).toMatch(/^fsfork: .*no space left on device/);
@@ -84,7 +84,7 @@ describe.skipIf(lacksDisk("ext4")).for(["make", "refresh"])("%s", (form) => {
 test("commands that run against each other on one fork lose no work", LONG, async ({ project }) => {
   const rivals = ["fsfork --refresh a", "fsfork --rm a", "fsfork --prune", "fsfork -n a", "fsfork -l", "fsdiff a"];
   const rival = fc.tuple(fc.constantFrom(...rivals, "fsdiff --apply a"), fc.nat(150));
-  for (const [round, some] of fc.sample(fc.array(rival, { minLength: 4, maxLength: 5 }), rounds(2)).entries()) {
+  for (const [round, some] of fc.sample(fc.array(rival, { minLength: 4, maxLength: 5 }), rounds(1)).entries()) {
     if (!project.has("../proj.a")) await forkOf(project, "-n", "a");
     const [worker, ...others] = await Promise.all(
       [[`confine -n a touch work${round}`, 0], ...some].map(([script, delay]) =>

@@ -25,6 +25,7 @@ export function startThread(
     resourceLimits: { maxYoungGenerationSizeMb: 4 },
   });
   const ended = new Promise<unknown>((resolve) => worker.on("error", resolve).on("exit", () => resolve(undefined)));
+  const drained = new Promise((resolve) => ours.on("close", resolve));
   const receive = () => threads.receiveMessageOnPort(ours);
   function collect(): void {
     for (let next = receive(); next; next = receive()) onBatch(unflatten(next.message));
@@ -35,7 +36,6 @@ export function startThread(
     collect,
     async close() {
       ours.on("message", (flat) => onBatch(unflatten(flat)));
-      const drained = new Promise((resolve) => ours.on("close", resolve));
       worker.postMessage(null);
       const [error] = await Promise.all([ended, drained]);
       if (error) throw error;
