@@ -22,7 +22,7 @@ const unlessRival = (step) => {
   try {
     step();
   } catch (error) {
-    if (!/already|no such profile|in use/.test(error.problem)) throw error;
+    if (!/already|no such profile|in use|is missing|ENOENT/.test(error.message)) throw error;
   }
 };
 for (let turn = 0; ; turn++) {

@@ -11,6 +11,7 @@ import { listening, site } from "./servers.ts";
 
 const wire = vi.hoisted(() => ({ port: 0, dialled: [] }));
 vi.mock("node:dns/promises", () => ({ lookup: () => Promise.reject(new Error("no look-ups")) }));
+vi.mock("../../packages/proxy/src/secrets/listener.ts", () => ({ requireHostsServer() {} }));
 vi.mock("../../packages/proxy/src/serve/dial.ts", () => ({
   async dial(context, { addresses, target }) {
     wire.dialled.push(`${addresses}:${target.port}`);

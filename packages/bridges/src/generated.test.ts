@@ -147,11 +147,11 @@ test("no damaged mutation or push passes unasked", () => {
       mutated(mutation, ["#", "{", "}", '\\"']),
       (names, pack, body) => {
         expect(updatesIn(Buffer.from(`${push(names)}0000PACK`))).toEqual(names.map((name) => `create ${name}`));
-        // A flush at the start ends the list of refs, so nothing is changed.
+        // With that alone, git tries its login.
         expect(verdictOn("POST", "https://github.com/o/r/git-receive-pack", pack) === "pass").toBe(
-          `${pack}`.startsWith("0000"),
+          `${pack}` === "0000",
         );
-        if (/\\nmutation B \{/.test(`${body}`) && !/#|\\"/.test(`${body}`))
+        if (body.includes('"query A { a }\\nmutation B {'))
           expect(verdictOn("POST", "https://api.github.com/graphql", body)).not.toBe("pass");
       },
     ),

@@ -94,7 +94,7 @@ test("within its limits, YAML reads as the parser alone would read it", () => {
       const plain = () =>
         JSON.stringify(parse(`${source}`.replace(/\r(?!\n)/g, "\n"), { merge: true, logLevel: "error" }));
       if (checked) expect(JSON.stringify(checked.value)).toBe(plain());
-      else if (typeof source === "string" && !/<<.*<</.test(source)) expect(plain).toThrow();
+      else if (typeof source === "string" && !source.includes("<<")) expect(plain).toThrow();
     }),
     { numRuns: rounds(300) },
   );

@@ -129,8 +129,8 @@ export const changeProfiles = <T>(change: (all: Folder) => T): T =>
 export function removeProfile(typed: string): void {
   const { name, path } = profilePaths(typed);
   if (!existsSync(path)) openProfile(name);
-  whileIdle({ name, path }, () => {
-    changeProfiles((all) => {
+  changeProfiles((all) => {
+    whileIdle({ name, path }, () => {
       const doomed = temporaryName();
       all.rename(name, all, doomed);
       removeTree(all, doomed);
