@@ -64,7 +64,7 @@ test("vmctl and podman, in turn", { timeout: 900_000 }, async () => {
   const timings = [await race("proj", 15, IN_TINY)];
 
   publishProbe(box);
-  timings.push(await race("proj", 15, [["run with a recipe of the user's", "vmctl run pi --version", RUN]]));
+  timings.push(await race("proj", 15, [["run with a recipe file", "vmctl run pi --version", RUN]]));
   await home.sh("rm -r .config/paddock");
 
   await after(settled - Date.now());

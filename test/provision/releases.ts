@@ -1,8 +1,10 @@
 // Stand-ins for downloads that no package registry has, in the layout of the real ones.
+
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { MIRROR, packed, script, sha256 } from "./mirror.ts";
 
 export const MIRRORS = {
@@ -32,9 +34,12 @@ export function publishNode(mirror): void {
     const real = `cp ${process.execPath} ${name}/bin/node; mkdir -p ${name}/lib/node_modules; cp -r ${npm} ${name}/lib/node_modules`;
     const archive =
       version === REAL_NODE
-        ? packed(
-            { [join(name, "bin/npm")]: { link: "../lib/node_modules/npm/bin/npm-cli.js" } },
-            `${real}; tar -c * | gzip -1`,
+        ? gzipSync(
+            packed(
+              { [join(name, "bin/npm")]: { link: "../lib/node_modules/npm/bin/npm-cli.js" } },
+              `${real}; tar -c *`,
+            ),
+            { level: 0 },
           )
         : packed({ [`${name}/bin/node`]: script(`echo v${version}`), [`${name}/bin/npm`]: script("echo 1.0.0") });
     mirror.put(`node/v${version}/${name}.tar.gz`, archive);
