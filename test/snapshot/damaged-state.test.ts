@@ -117,3 +117,11 @@ test("a manifest that has lost a line is not taken for one with fewer files", as
   await source.snapshot("restore", name);
   expect(exactly(source.path)).toEqual(state);
 });
+
+test.for(["wipe.json", "undo.json"])("a damaged %s still keeps its snapshot", async (file, { source }) => {
+  const where = { source: source.path, store: source.store.path };
+  const { name } = await store.takeSnapshot(where);
+  source.store.write({ [`.paddock/${name}/${file}`]: "", "../proj/README.md": "later" });
+  await store.takeSnapshot(where, { keep: 1 });
+  expect(source.names()).toEqual([name, expect.any(String)]);
+});

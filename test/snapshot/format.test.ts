@@ -28,3 +28,34 @@ test("a store of format 1 is listed, verified, restored and added to", async ({ 
   expect((await source.list())[1]).toMatchObject({ added: 3, removed: 1 });
   await source.expectSound();
 });
+
+test("what 0.2.0 wrote keeps its sizes and its marks, and is built on", async ({ source }) => {
+  const [first, second, time] = [NAME, NAME.replace("678", "999"), Date.now()];
+  const json = (state) => `${JSON.stringify({ format: 1, ...state }, null, 2)}\n`;
+  const described = (name: string, serial: number, held) => ({
+    [`${name}/café`]: "kept\n",
+    [`.paddock/${name}/record.json`]: json({ ...JSON.parse(RECORD), serial, overhead: 0, held }),
+    [`.paddock/${name}/pages.json`]: '{"format":1,"rows":[\n["","7-0.json.gz"]\n]}\n',
+    [`.paddock/${name}/7-0.json.gz`]: gzipSync(JSON.stringify(ROWS)),
+  });
+  const held = (...bytes: number[]) => bytes.map((count, at) => [7 + at, count]);
+  const loss = { lost: 1, isGrave: false };
+  source.store.write({
+    ...described(first, 7, held(12288)),
+    ...described(second, 8, held(4096, 20480)),
+    [`.paddock/${first}/wipe.json`]: json({ time, before: first, lost: 2, of: 3 }),
+    [`.paddock/${second}/undo.json`]: json({ time, restored: first, loss }),
+    ".paddock/store.json": json({
+      ...{ source: source.path, sourceFromHere: "../proj" },
+      ...{ keep: 1, method: "thin", maxSize: null, exclude: [] },
+    }),
+    ".paddock/last-scan": `{"format":1,"snapshot":"${second}","time":${time},"exclude":[],"count":0,"length":0}\n`,
+  });
+  expect(await source.list()).toMatchObject([
+    { name: first, alone: 8192, beforeWipe: true },
+    { name: second, alone: 20480, beforeRestore: true },
+  ]);
+  const { name } = await source.take();
+  expect(await source.list()).toMatchObject([{ name: first }, { name: second }, { name, added: 3, removed: 1 }]);
+  await source.expectSound();
+});

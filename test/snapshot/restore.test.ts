@@ -241,12 +241,12 @@ test("many files come back at once, but for one whose copy is damaged", async ({
   expect(exactly(source.path)).toEqual(state);
 });
 
-test("what a killed restore had gathered is cleared away, and is not mistaken for lost work", async ({ source }) => {
-  source.write(manyFiles("src", 20));
+test("what a killed restore had gathered gets into no snapshot, and any restore clears it away", async ({ source }) => {
   const [good, state] = [await source.take(), exactly(source.path)];
-  await source.sh("mv src ../stage; rm README.md; snapshot; mv ../stage .paddock-1-a.restoring; snapshot");
-  await source.sh("snapshot restore before-wipe --into .; snapshot");
-  expect(exactly(source.path)).toEqual(state);
-  await source.sh("cp -r src .paddock-1-a.restoring; snapshot; rm -r .paddock-1-a.restoring");
-  expect((await source.snapshot("path", "before-wipe")).stdout).toBe(good.path);
+  for (const into of ["", "--into ."]) {
+    await source.sh(`cp -r ${good.path} src/.paddock-1-a.restoring; snapshot`);
+    expect(source.names()).toEqual([good.name]);
+    await source.sh(`snapshot restore latest ${into}`);
+    expect(Object.keys(exactly(source.path))).toEqual(Object.keys(state));
+  }
 });

@@ -44,7 +44,9 @@ function describe(store: Store, name: string): Snapshot | undefined {
   const path = store.pathOf(name);
   const record = isOwnName(name) ? readRecord(store.root, about(name, RECORD_FILE)) : undefined;
   if (!record) return { name, path, time };
-  const wipe = tryReadState(store.root, about(name, WIPE_FILE), WIPE);
+  // Damage to the mark must not cost the snapshot that it keeps.
+  const standIn = (time: number): Wipe => ({ time, before: name, lost: record.work, of: record.work });
+  const wipe = tryReadState(store.root, about(name, WIPE_FILE), WIPE, standIn);
   return { name, path, time: record.time, record, ...(wipe && { wipe }) };
 }
 

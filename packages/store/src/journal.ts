@@ -59,7 +59,7 @@ export function markAsUndo(store: Store, name: string, undo: Omit<Undo, "time">)
 }
 
 export const readUndo = ({ root }: Store, name: string): Undo | undefined =>
-  tryReadState(root, about(name, UNDO_FILE), UNDO);
+  tryReadState(root, about(name, UNDO_FILE), UNDO, (time) => ({ time }));
 
 export function isUndo(store: Store, name: string): boolean {
   const mark = readUndo(store, name);

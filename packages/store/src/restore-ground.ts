@@ -1,5 +1,5 @@
 import { chmodSync, lstatSync } from "node:fs";
-import { childPath, DENIED, type Folder, isFolder, removeTree, unless } from "@paddock/sys";
+import { type BytePath, childPath, DENIED, type Folder, isFolder, removeTree, unless } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
 import { tryLockFolder } from "./catalog.ts";
 import { ifReadable } from "./contents.ts";
@@ -35,6 +35,13 @@ export function reopenFolders(place: Place, wanted: Tree<Entry>): Step[] {
   return steps;
 }
 
+/** Leaves one that a restore is still filling. */
+export function removeStage(target: Folder, path: BytePath): void {
+  ifReadable(() =>
+    target.openFolder(path).use((stage) => tryLockFolder(stage, "exclusive") && removeTree(target, path)),
+  );
+}
+
 /** A restore that is killed leaves the file that it was writing, or the stage that it was filling. */
 export function removeUnfinished(target: Folder, wanted: Tree<Entry>): void {
   for (const [folder, entry] of wanted) {
@@ -42,10 +49,7 @@ export function removeUnfinished(target: Folder, wanted: Tree<Entry>): void {
       if (!name.startsWith(".paddock-") || wanted.has(childPath(folder, name))) continue;
       const path = childPath(folder, name);
       if (isTemporary(name)) unless(["EISDIR", "ENOENT", ...DENIED], () => target.unlink(path));
-      if (isStage(name))
-        ifReadable(() =>
-          target.openFolder(path).use((stage) => tryLockFolder(stage, "exclusive") && removeTree(target, path)),
-        );
+      if (isStage(name)) removeStage(target, path);
     }
   }
 }

@@ -26,6 +26,7 @@ export interface Left {
 export interface Present {
   /** The scan behind it, where that was against the latest snapshot. */
   scan: Scan | undefined;
+  stages: Scan["stages"];
   /** What is asked for and the way to it, in walk order, each with whether it is surely as the latest snapshot has it. */
   paths: Tree<boolean>;
   /** In the latest snapshot. */

@@ -13,7 +13,7 @@ export function readPresent(store: Store, source: Folder, snapshot: Snapshot, { 
   const latest = readCatalog(store).findLast(isRecorded);
   const base = latest && unlessDamaged(() => ({ name: latest.name, manifest: new Manifest(store, latest.name) }));
   const againstLatest = base && unlessDamaged(() => scanAgainst(store, source, base));
-  const { seen, touched, missed } = againstLatest ?? scanAgainst(store, source);
+  const { seen, touched, missed, stages } = againstLatest ?? scanAgainst(store, source);
   const isTouched = new Set(touched);
   const paths = new Map<BytePath, boolean>();
   const add = (index: number) => paths.set(seen.paths.at(index), !isTouched.has(index));
@@ -27,6 +27,7 @@ export function readPresent(store: Store, source: Folder, snapshot: Snapshot, { 
   const wasMissed = atOrBelow(snapshot.record?.missed ?? []);
   return {
     scan: againstLatest,
+    stages,
     paths,
     digestOf: (path) => unlessDamaged(() => base?.manifest.get(path)?.digest),
     isMissed: atOrBelow(missed.map(({ path }) => path)),

@@ -9,7 +9,7 @@ import { sweep } from "./prune.ts";
 import { atOrBelow, entriesOf } from "./reading.ts";
 import { repositoryOf } from "./repositories.ts";
 import { applyPlan } from "./restore-apply.ts";
-import { removeUnfinished, reopenFolders } from "./restore-ground.ts";
+import { removeStage, removeUnfinished, reopenFolders } from "./restore-ground.ts";
 import { type Goal, type Left, lossBy, type Plan, planRestore, type Step } from "./restore-plan.ts";
 import { readPresent } from "./restore-present.ts";
 import { CANNOT_WRITE, openSource, type Place, Store } from "./store.ts";
@@ -74,6 +74,8 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
     const goal: Goal = { from, target, tops, wanted, present: undefined, halfRestored: unfinished?.repositories ?? [] };
     if (target && !dryRun && (into || unfinished)) removeUnfinished(target, wanted);
     if (target && !into) goal.present = readPresent(store, target, snapshot, goal);
+    // These outlast the journal, and a restore into the source keeps none.
+    if (target && !dryRun) for (const stage of goal.present?.stages ?? []) removeStage(target, stage);
     const plan = planRestore(goal);
     const { steps, left, spared } = plan;
     const { name, time } = snapshot;

@@ -1,8 +1,9 @@
 import { Failure, t } from "@paddock/cli";
-import { type BytePath, childPath, type Folder, isFile, isFolder, isLink, type Stat } from "@paddock/sys";
+import { type BytePath, childPath, type Folder, isFile, isFolder, isLink, lastName, type Stat } from "@paddock/sys";
 import { inWalkOrder, MAX_DEPTH, reasonFor, type Skipped } from "@paddock/tree";
 import { type Exclusions, exclusionsOf, RULES_FILE } from "./exclusions.ts";
 import type { Manifest } from "./manifest.ts";
+import { isStage } from "./names.ts";
 import { Sighting } from "./sighting.ts";
 import { Draft } from "./sighting-draft.ts";
 import { loadSighting } from "./sighting-file.ts";
@@ -21,6 +22,8 @@ export interface Scan {
   /** What the last scan saw, and this one does not. */
   gone: BytePath[];
   missed: Missed[];
+  /** The folders in which a restore gathers files, or did until it was killed. No snapshot holds them. */
+  stages: BytePath[];
   unusedRules: Exclusions["unused"];
   /** Whether the next scan would gain from knowing this one rather than the last. */
   isNews: boolean;
@@ -35,7 +38,14 @@ function scanSource(root: Folder, last: Sighting, exclude: readonly string[], st
   const rules = exclusionsOf(root, exclude);
   const seen = new Draft(last);
   const unsettled: number[] = [];
-  const scan: Omit<Scan, "seen"> = { touched: [], gone: [], missed: [], unusedRules: rules.unused, isNews: false };
+  const scan: Omit<Scan, "seen"> = {
+    touched: [],
+    gone: [],
+    missed: [],
+    stages: [],
+    unusedRules: rules.unused,
+    isNews: false,
+  };
   const known = last.paths;
   const moved = last.vouchesForAny ? last.survey(root) : [];
   /** The first places in `known` and in `moved` that the walk has not passed. */
@@ -86,7 +96,7 @@ function scanSource(root: Folder, last: Sighting, exclude: readonly string[], st
       return true;
     }
     const index = seen.length;
-    let outcome: Missed["reason"] | "searched" | undefined;
+    let outcome: Missed["reason"] | "unwanted" | undefined;
     try {
       outcome = look(path, was, end, depth, sameRules);
     } catch (error) {
@@ -97,7 +107,7 @@ function scanSource(root: Folder, last: Sighting, exclude: readonly string[], st
       seen.length = index;
       while ((scan.touched.at(-1) ?? -1) >= index) scan.touched.pop();
       while ((unsettled.at(-1) ?? -1) >= index) unsettled.pop();
-      if (outcome !== "searched") scan.missed.push({ path, reason: outcome });
+      if (outcome !== "unwanted") scan.missed.push({ path, reason: outcome });
     }
     if (was >= 0 && seen.length === index) scan.gone.push(path);
     dropUpTo(end);
@@ -108,6 +118,10 @@ function scanSource(root: Folder, last: Sighting, exclude: readonly string[], st
     const stat = root.stat(path);
     if (!stat) return "vanished";
     if (stat.inode === store.inode && stat.device === store.device) return undefined;
+    if (isFolder(stat) && isStage(lastName(path))) {
+      scan.stages.push(path);
+      return "unwanted";
+    }
     const isUntouched = was >= 0 && last.vouchesFor(was, stat);
     const verdict = depth === 0 ? "save" : rules.verdict(path, isFolder(stat));
     if (verdict === "exclude") return undefined;
@@ -123,7 +137,7 @@ function scanSource(root: Folder, last: Sighting, exclude: readonly string[], st
       for (const name of names) isSettled = visit(childPath(path, name), depth + 1, areSame) && isSettled;
     } else if (isFolder(stat)) isSettled = visitKnown(path, end, depth + 1);
     if (!isSettled) unsettled.push(index);
-    if (verdict === "search" && seen.length === index + 1) return "searched";
+    if (verdict === "search" && seen.length === index + 1) return "unwanted";
     scan.isNews ||= !isUntouched && !(was >= 0 && last.isDoubted(was));
     return undefined;
   }

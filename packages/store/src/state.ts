@@ -35,14 +35,24 @@ export function fits<State>(value: unknown, shape: Shape<State>): value is State
   return true;
 }
 
-/** What a state file holds, or undefined where it is missing, damaged or of another format. */
-export function tryReadState<State>(folder: Folder, name: string, shape: Shape<State>): State | undefined {
+/**
+ * What a state file holds, or undefined where it is missing. For one that is damaged or of another format,
+ * `standIn` may give what to assume, from the time in milliseconds at which it was written.
+ */
+export function tryReadState<State>(
+  folder: Folder,
+  name: string,
+  shape: Shape<State>,
+  standIn?: (time: number) => State,
+): State | undefined {
+  // Most that are asked for are not there, which this finds out without the cost of an error.
+  const stat = folder.stat(name);
+  if (!stat) return undefined;
   try {
-    // Most that are asked for are not there, which this finds out without the cost of an error.
-    const state = folder.stat(name) && readState(folder, name, FORMAT);
-    return fits(state, shape) ? state : undefined;
+    const state = readState(folder, name, FORMAT);
+    if (fits(state, shape)) return state;
   } catch (error) {
-    if (error instanceof Failure || hasCode(error, "EFBIG")) return undefined;
-    throw error;
+    if (!(error instanceof Failure || hasCode(error, "EFBIG"))) throw error;
   }
+  return standIn?.(stat.mtime / 1000);
 }

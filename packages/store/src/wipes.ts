@@ -2,7 +2,6 @@ import { type BytePath, isFolder, parentPath } from "@paddock/sys";
 import { isRegenerated } from "@paddock/tree";
 import type { Recorded, Snapshot } from "./catalog.ts";
 import { readUndo } from "./journal.ts";
-import { isStage } from "./names.ts";
 import type { Store } from "./store.ts";
 
 const HOUR = 3_600_000;
@@ -32,11 +31,11 @@ type State = { mode: number; size: number; mtime: number } | undefined;
 export const asFile = <S extends { mode: number }>(state: S | undefined): S | undefined =>
   state && !isFolder(state) ? state : undefined;
 
-/** Tools empty and fill their own folders all day, and so do git when it packs and a restore that is cut off. */
+/** Tools empty and fill their own folders all day, and so does git when it packs. */
 export const isWork = (path: BytePath): boolean =>
   !parentPath(path)
     .split("/")
-    .some((name) => name === ".git" || isRegenerated(name) || isStage(name));
+    .some((name) => name === ".git" || isRegenerated(name));
 
 /**
  * How much work is deleted or emptied by changes, each a path with its state before and after.
