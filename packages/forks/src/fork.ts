@@ -6,6 +6,7 @@ import { DENIED, Folder, makeFolders, removeTree, temporaryName, tryLock, unless
 import { pointAtHistory } from "./history.ts";
 import { ANCHOR_IN_FORK, baseOf, IN_BASE } from "./layout.ts";
 import { type ForkRecord, locateSource, readRecord, writeRecord } from "./record.ts";
+import { shelter } from "./shelter.ts";
 
 /** A fork and its base. Versions that come from it can be read until it is closed. */
 export class Fork {
@@ -133,6 +134,7 @@ export function openFork(typed: string): Fork {
     unless([...DENIED, "EROFS"], () => {
       for (const repository of record.repositories)
         pointAtHistory({ root: fork.root, forkPath: path, base: fork.baseFolder }, repository);
+      if (record.repositories.length > 0) shelter(fork.baseFolder);
       fork.record = { ...record, path };
       writeRecord(fork.baseFolder, fork.record);
     });

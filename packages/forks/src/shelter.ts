@@ -1,4 +1,5 @@
 // Inside another work tree, `git clean -fdx` spares a fork, which is a repository, and would delete its base.
+import { appendFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { findRepository, ignoreRulesOf, type Repository } from "@paddock/gitdir";
 import {
@@ -8,12 +9,16 @@ import {
   MISSING,
   makeFolders,
   readFile,
+  removeTree,
   replaceFile,
   toBytePath,
   unless,
-  waitForLock,
 } from "@paddock/sys";
 import { IN_BASE } from "./layout.ts";
+
+const EXCLUDE = "info/exclude";
+/** EEXIST is for an `info` that is a link. */
+const CANNOT_EXCLUDE = [...DENIED, ...MISSING, "EROFS", "EEXIST"];
 
 const isIgnoredIn = (outer: Repository, path: string): boolean =>
   Folder.with(outer.workTree, (top) => ignoreRulesOf(top, outer)(toBytePath(relative(top.path, path)), true));
@@ -21,27 +26,27 @@ const isIgnoredIn = (outer: Repository, path: string): boolean =>
 function exclude(gitDir: Folder, name: string): void {
   const line = `${toBytePath(name).replace(/[\\*?[\n]/g, (special) => (special === "\n" ? "?" : `\\${special}`))}/\n`;
   makeFolders(gitDir, "info");
-  gitDir.openFolder("info").use((info) => {
-    waitForLock(info.fd, "exclusive");
-    const stat = info.stat("exclude");
-    const text = readFile(info, "exclude")?.toString("latin1") ?? "";
-    if ((stat && !isFile(stat)) || text.includes(`\n${line}`)) return;
-    replaceFile(info, "exclude", Buffer.from(text.replace(/[^\n]$/, "$&\n") + line, "latin1"), stat?.mode);
-  });
+  const stat = gitDir.stat(EXCLUDE);
+  const text = readFile(gitDir, EXCLUDE)?.toString("latin1") ?? "";
+  if ((stat && !isFile(stat)) || `\n${text}`.includes(`\n${line}`)) return;
+  // The file is the user's: it keeps its owner, its mode, and what others add meanwhile.
+  appendFileSync(gitDir.nameOf(EXCLUDE), /[^\n]$/.test(text) ? `\n${line}` : line, "latin1");
+}
+
+function hideFrom(outer: Repository, path: string): boolean {
+  if (isIgnoredIn(outer, path)) return true;
+  unless(CANNOT_EXCLUDE, () => Folder.with(outer.commonDir, (gitDir) => exclude(gitDir, basename(path))));
+  return isIgnoredIn(outer, path);
 }
 
 /**
  * Makes a base look like a repository too. Git then no longer reads the base's own .gitignore, so that is done only
- * once the outer repository ignores it.
+ * while the outer repository ignores it. A base that has moved needs it again.
  */
 export function shelter(base: Folder): void {
   const outer = findRepository(dirname(base.path));
-  if (!outer) return;
-  if (!isIgnoredIn(outer, base.path)) {
-    const name = basename(base.path);
-    unless([...DENIED, ...MISSING, "EROFS"], () => Folder.with(outer.commonDir, (gitDir) => exclude(gitDir, name)));
-    if (!isIgnoredIn(outer, base.path)) return;
-  }
-  for (const name of ["objects", "refs"]) makeFolders(base, `${IN_BASE.shelter}/${name}`);
-  replaceFile(base, `${IN_BASE.shelter}/HEAD`, Buffer.from("ref: refs/heads/main\n"));
+  if (outer && hideFrom(outer, base.path)) {
+    for (const name of ["objects", "refs"]) makeFolders(base, `${IN_BASE.shelter}/${name}`);
+    replaceFile(base, `${IN_BASE.shelter}/HEAD`, Buffer.from("ref: refs/heads/main\n"));
+  } else removeTree(base, IN_BASE.shelter);
 }
