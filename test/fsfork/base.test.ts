@@ -40,3 +40,14 @@ test("a refresh finds new places for contents whose history the source has dropp
   expect(await packedBytes(project)).toBeLessThan(long("dropped").length + long("nested").length + 1000);
   await expectRightBase(fork, "dropped", "kept", "nested/file");
 });
+
+test("an object that is damaged through the source gives no patch, and a way out", async ({ project }) => {
+  project.write({ file: long("line") });
+  await project.sh("git add file");
+  const fork = await forkOf(project);
+  await project.sh(`object=.git/objects/$(git rev-parse :file | sed 's,..,&/,'); chmod u+w $object
+    printf damage | dd of=$object bs=1 seek=900 conv=notrunc; echo more >> ../proj.1/file`);
+  const { stdout, stderr, exitCode } = await project.run("fsdiff", fork.path, { reject: false });
+  expect([stdout.includes("+more"), exitCode]).toEqual([false, 1]);
+  expect(stderr).toMatch(/is damaged.*`fsdiff \. \.\.\/proj\.1`/s);
+});

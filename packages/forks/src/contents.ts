@@ -1,5 +1,5 @@
 // Where a base keeps the contents that its fork began with: in packs of its own, or as blobs of its history.
-import { Failure, t } from "@paddock/cli";
+import { Failure, nearPath, shellWord, t } from "@paddock/cli";
 import { findObjects, readBlob } from "@paddock/gitdir";
 import { blobId } from "@paddock/patch";
 import { type BytePath, type Folder, removeTree } from "@paddock/sys";
@@ -26,13 +26,21 @@ const UP = "../";
 /** A file is compared, hashed and cut into lines in turn. */
 let lastRead: { key: string; version: Version } | undefined;
 
+function fromHistory(fork: Fork, { pack, offset, size }: Packed): Buffer {
+  const file = pack.slice(UP.length);
+  const bytes = readBlob(fork.baseFolder, { file, offset }, size);
+  if (bytes) return bytes;
+  const both = [fork.source, fork.path].map((path) => shellWord(nearPath(path))).join(" ");
+  const nextStep = t`the source may share it, so run \`git fsck\` there; \`fsdiff ${both}\` needs no base`;
+  throw new Failure(fork.baseFolder.nameOf(file), t`is damaged`, nextStep);
+}
+
 export function contentsOf(fork: Fork, packed: Packed): Version {
   const { pack, offset, mode, size } = packed;
   if (!pack.startsWith(UP)) return packedVersion(fork.packs, packed);
   function chunks(): Iterable<Buffer> {
-    const [key, file] = [`${fork.base}/${pack} ${offset}`, pack.slice(UP.length)];
-    if (lastRead?.key !== key)
-      lastRead = { key, version: bytesVersion(mode, readBlob(fork.baseFolder, { file, offset }, size)) };
+    const key = `${fork.base}/${pack} ${offset}`;
+    if (lastRead?.key !== key) lastRead = { key, version: bytesVersion(mode, fromHistory(fork, packed)) };
     return lastRead.version.chunks();
   }
   return { mode, size, chunks };

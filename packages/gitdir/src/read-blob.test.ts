@@ -1,5 +1,4 @@
 import * as fs from "node:fs";
-import { Failure } from "@paddock/cli";
 import { Folder } from "@paddock/sys";
 import fc from "fast-check";
 import { expect } from "vitest";
@@ -25,7 +24,7 @@ async function storeBlobs(project, lines: number) {
 const readAll = (project, blobs) =>
   Folder.with(`${project.path}/.git/objects`, (objects) => {
     const places = findObjects(objects, ["0".repeat(40), ...blobs.keys()], () => true);
-    return [...places].map(([id, place]) => readBlob(objects, place, blobs.get(id).length).equals(blobs.get(id)));
+    return [...places].map(([id, place]) => readBlob(objects, place, blobs.get(id).length)?.equals(blobs.get(id)));
   });
 
 test("a blob is read back however git has stored it", async ({ project }) => {
@@ -45,7 +44,7 @@ test("a blob is read back however git has stored it", async ({ project }) => {
   );
 });
 
-test("a damaged pack gives the right bytes, no place, or an error that names it", async ({ project }) => {
+test("a damaged pack gives the right bytes, or none", async ({ project }) => {
   const blobs = await storeBlobs(project, 100);
   const name = (await project.sh("git repack -adfq; chmod u+w .git/objects/pack/*; echo $PWD/.git/objects/pack/*.pack"))
     .stdout;
@@ -54,12 +53,7 @@ test("a damaged pack gives the right bytes, no place, or an error that names it"
     fc.assert(
       fc.property(damaged(sound), (bytes) => {
         fs.writeFileSync(file, bytes);
-        try {
-          expect(readAll(project, blobs)).not.toContain(false);
-        } catch (error) {
-          if (!(error instanceof Failure)) throw error;
-          expect(error.subject).toBe(name);
-        }
+        expect(readAll(project, blobs)).not.toContain(false);
       }),
     );
     fs.writeFileSync(file, sound);

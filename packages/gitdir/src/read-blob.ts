@@ -1,5 +1,4 @@
 // Reads git's objects, as gitformat-pack(5) describes them. Starting git would take longer than a whole patch.
-import { Failure, t } from "@paddock/cli";
 import { type Folder, hasCode, readAt, withFd } from "@paddock/sys";
 import { ID_LENGTH, offsetsIn, type Place } from "./pack-index.ts";
 
@@ -81,8 +80,8 @@ function readLoose(fd: number, size: number): Buffer {
   return object.subarray(object.indexOf(0) + 1);
 }
 
-/** The `size` bytes of the blob at a place that `findObjects` gave. */
-export function readBlob(objects: Folder, place: Place, size: number): Buffer {
+/** The `size` bytes of the blob at a place that `findObjects` gave. Undefined where it is damaged. */
+export function readBlob(objects: Folder, place: Place, size: number): Buffer | undefined {
   try {
     const bytes = withFd(objects.openFile(place.file).fd, (fd) =>
       place.offset > 0 ? readPacked(objects, place, fd) : readLoose(fd, size),
@@ -91,5 +90,5 @@ export function readBlob(objects: Folder, place: Place, size: number): Buffer {
   } catch (error) {
     if (!(error instanceof RangeError) && !hasCode(error, "Z_BUF_ERROR", "Z_DATA_ERROR", "Z_NEED_DICT")) throw error;
   }
-  throw new Failure(objects.nameOf(place.file), t`is damaged`);
+  return undefined;
 }
