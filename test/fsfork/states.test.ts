@@ -188,6 +188,26 @@ test("`git clean -fdx` in a repository around a fork spares its base", async ({ 
   expect(project.has(".src.[a].base")).toBe(false);
 });
 
+test("a base that is renamed inside a repository stays out of `git add`", async ({ project }) => {
+  await project.sh("printf mine >.git/info/exclude; chmod 664 .git/info/exclude; umask 077; fsfork src");
+  await project.sh("mv src.1 src.b; mv .src.1.base .src.b.base; fsdiff src.b");
+  expect(await project.git("status", "--porcelain")).toBe("?? src.b/");
+  expect(project.read(".git/info/exclude")).toBe("mine\n.src.1.base/\n.src.b.base/\n");
+  expect((await project.sh("ls -l .git/info/exclude")).stdout).toMatch(/^-rw-rw-r--/);
+  await project.sh("mv .git/info ../info; ln -s ../../info .git/info; fsfork -n c src");
+  expect(await project.git("status", "--porcelain")).toBe("?? src.b/\n?? src.c/");
+});
+
+test("a bare word removes only a fork of this project that it alone names", async ({ project, fork, world }) => {
+  await fork.sh("fsfork; cd ../proj; fsfork -n src");
+  const refusal = async (place, word) => (await place.run("fsfork", "--rm", "--force", word, { reject: false })).stderr;
+  expect(await refusal(fork, "1")).toContain("is the name of two forks");
+  expect(await refusal(fork, "src")).toContain("by its path: ../proj.src");
+  expect(await refusal(project, "1.1")).toContain("no such fork");
+  await world.home.sh("cd proj.src; fsfork --rm --force $PWD 1");
+  expect(["proj.1", "proj.1.1", "proj.src"].filter(world.home.has)).toEqual(["proj.1.1"]);
+});
+
 test("commits whose files are applied are not offered to `git am`", async ({ project, fork }) => {
   await fork.sh("echo x > x; git add x; git commit -qm X; fsdiff --apply");
   const { stderr } = await project.run("fsfork", "--rm", "1", { reject: false });

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { Failure, t } from "@paddock/cli";
 import { findRepository, realPath, type Trust } from "@paddock/gitdir";
 import { type BytePath, isWithin, toBytePath } from "@paddock/sys";
-import { enclosingFork, enclosingForkPath, type Fork, openFork } from "./fork.ts";
+import { enclosingFork, enclosingForkPath, type Fork } from "./fork.ts";
 import { baseOf, IN_BASE } from "./layout.ts";
 
 const holdsHome = (realFolder: string): boolean => isWithin(realPath(homedir()) ?? homedir(), realFolder);
@@ -30,12 +30,6 @@ export function projectRoot(cwd: string): string {
 
 /** The project whose forks are meant here. From inside a fork, that is its source. */
 export const currentSource = (): string => enclosingFork(".")?.source ?? projectRoot(process.cwd());
-
-/** A fork by its path or, where a bare word is no path, by its name. */
-export function openTypedFork(typed: string): Fork {
-  const named = typed.includes("/") || realPath(typed) ? undefined : realPath(`${currentSource()}.${typed}`);
-  return openFork(named ?? typed);
-}
 
 /** What `git apply` needs before each path: the way from the top of the source's work tree to the source. */
 export function patchPrefix(fork: Fork): BytePath {

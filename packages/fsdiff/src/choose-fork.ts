@@ -1,9 +1,9 @@
 import { Failure, nearPath, shellWord } from "@paddock/cli";
-import { enclosingFork, type Fork, listForks, openTypedFork, projectRoot } from "@paddock/forks";
+import { enclosingFork, type Fork, listForks, openFork, projectRoot, typedForkPath } from "@paddock/forks";
 
 /** The named fork, else the one around the current folder, else the project's only one. */
 export function chooseFork(named: string | undefined): Fork {
-  if (named !== undefined) return openTypedFork(named);
+  if (named !== undefined) return openFork(typedForkPath(named));
   const enclosing = enclosingFork(process.cwd());
   if (enclosing) return enclosing;
   const project = projectRoot(process.cwd());

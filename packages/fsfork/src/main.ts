@@ -15,7 +15,15 @@ import {
   UsageError,
   withProgress,
 } from "@paddock/cli";
-import { createFork, currentSource, listForks, openTypedFork, projectRoot, refreshFork } from "@paddock/forks";
+import {
+  createFork,
+  currentSource,
+  listForks,
+  openFork,
+  projectRoot,
+  refreshFork,
+  typedForkPath,
+} from "@paddock/forks";
 import { realPath } from "@paddock/gitdir";
 import type { command } from "./command.ts";
 import { list } from "./list.ts";
@@ -35,7 +43,7 @@ async function create([folder, path]: string[], options: Options): Promise<ExitS
 }
 
 async function refresh(path: string, force: boolean): Promise<ExitStatus> {
-  const fork = openTypedFork(path);
+  const fork = openFork(typedForkPath(path));
   const { copied, removed, notes } = await withProgress("copying", (progress) =>
     refreshFork(fork, { force, progress }),
   );

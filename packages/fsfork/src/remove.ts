@@ -1,11 +1,20 @@
 import { count, type ExitStatus, nearPath, notice, print, printable, report } from "@paddock/cli";
-import { clearLoneBases, Kept, listForks, openTypedFork, removeFork, requireDisposable } from "@paddock/forks";
+import {
+  clearLoneBases,
+  Kept,
+  listForks,
+  openFork,
+  removeFork,
+  requireDisposable,
+  typedForkPath,
+} from "@paddock/forks";
 
-export async function remove(paths: string[], force: boolean): Promise<ExitStatus> {
+export async function remove(operands: string[], force: boolean): Promise<ExitStatus> {
   let status = 0;
-  for (const path of paths) {
+  // What a name means can change with each fork that goes.
+  for (const path of operands.map(typedForkPath)) {
     try {
-      const fork = openTypedFork(path);
+      const fork = openFork(path);
       await requireDisposable(fork, force);
       removeFork(fork);
     } catch (error) {
