@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { MISSING, temporaryName, tryLock, unless, userPath, withFd } from "@paddock/sys";
+import { dirname, join } from "node:path";
+import { DENIED, MISSING, temporaryName, tryLock, unless, userPath, withFd } from "@paddock/sys";
 
 /** A folder is made first and locked next, so a new one is never taken for abandoned. */
 const YOUNG_MS = 60_000;
@@ -16,18 +16,23 @@ export function holdFolder(path: string): number | undefined {
   return undefined;
 }
 
-/** Removes the folders in `parent` that no run holds. */
+function removeUnlessHeld(path: string): void {
+  withFd(openSync(path, "r"), (fd) => {
+    if (fstatSync(fd).mtimeMs > Date.now() - YOUNG_MS || !tryLock(fd, "exclusive")) return;
+    // Half a folder must not stay under its name.
+    const doomed = join(dirname(path), temporaryName());
+    renameSync(path, doomed);
+    rmSync(doomed, { recursive: true, force: true });
+  });
+}
+
+/** Removes the folders in `parent` that no run holds, as far as it can. */
 export function sweepFolders(parent: string): void {
-  for (const name of unless(MISSING, () => readdirSync(parent)) ?? []) {
-    const path = join(parent, name);
-    unless(MISSING, () =>
-      withFd(openSync(path, "r"), (fd) => {
-        if (fstatSync(fd).mtimeMs > Date.now() - YOUNG_MS || !tryLock(fd, "exclusive")) return;
-        // Half a folder must not stay under its name.
-        const doomed = join(parent, temporaryName());
-        renameSync(path, doomed);
-        rmSync(doomed, { recursive: true, force: true });
-      }),
-    );
+  for (const name of unless([...MISSING, ...DENIED], () => readdirSync(parent)) ?? []) {
+    try {
+      removeUnlessHeld(join(parent, name));
+    } catch {
+      // What stays only takes room. On overlayfs, a folder of a lower layer cannot be renamed.
+    }
   }
 }

@@ -43,7 +43,7 @@ export async function startBridges(options: BridgeOptions): Promise<Bridges> {
   const folder = inside.folder ?? hostFolder;
   const channel = { host: join(hostFolder, "channel"), inside: join(folder, "channel") };
   // What a killed run left is cleared by a run that lasts, which has the time.
-  const sweep = setTimeout(() => unless(["EACCES"], () => sweepFolders(bridgePath("runs"))), SWEEP_AFTER_MS).unref();
+  const sweep = setTimeout(() => sweepFolders(bridgePath("runs")), SWEEP_AFTER_MS).unref();
 
   let session: Promise<Session> | undefined;
   const openSession = () =>
