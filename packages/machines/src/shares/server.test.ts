@@ -27,14 +27,14 @@ function scene() {
 }
 
 /** Stands for a guest's kernel. */
-function guestOf(top: string, more = {}) {
+function guestOf(top: string, more = {}, onUnattendedChange = () => {}) {
   let last: Buffer;
   const share = { source: join(top, "share"), target: "/mnt", isReadOnly: false, guestLocal: [], ...more };
   const server = serveShare(
     share,
     { uid: 1000, gid: 1000 },
     (message) => (last = Buffer.concat(message)),
-    () => {},
+    onUnattendedChange,
   );
   onTestFinished(server.close);
   function ask(opcode: number, id: bigint, ...parts: Buffer[]) {
@@ -154,7 +154,8 @@ test("any bytes get an error or an answer, and the server goes on", () => {
 test("whichever way a file is changed while nobody attends, the list holds it", async () => {
   const top = scene();
   vi.stubEnv("XDG_STATE_HOME", top);
-  const [guest, source] = [guestOf(top), join(top, "share")];
+  const check = vi.fn();
+  const [guest, source] = [guestOf(top, {}, check), join(top, "share")];
   async function noted(change: () => unknown) {
     await withList(source, async (begin) => begin(false));
     change();
@@ -166,7 +167,10 @@ test("whichever way a file is changed while nobody attends, the list holds it", 
   expect(await noted(() => write(file))).toEqual(["file"]);
   expect(write(other).error).not.toBe(0);
   fs.linkSync(join(source, "file"), join(source, "unseen"));
-  expect(await noted(() => write(file))).toEqual([WHOLE_SHARE]);
+  expect(await noted(() => write(file))).toContain(WHOLE_SHARE);
+  check.mockClear();
+  write(file);
+  expect(check).toHaveBeenCalled();
 });
 
 test("no run of requests changes a read-only share", () => {

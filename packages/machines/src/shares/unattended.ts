@@ -31,6 +31,8 @@ export function changeNoter(source: string, onChange: () => void): Noter {
       if (size === 1) return change();
       if (size !== expected) noted.clear();
       const fresh = (size > MOST_BYTES ? [WHOLE_SHARE] : paths()).filter((path) => !noted.has(path));
+      // A list of one byte would pass for a command's, and no later change would bring a check.
+      if (size === 0 && fresh[0] === WHOLE_SHARE) fresh.push(WHOLE_SHARE);
       const text = Buffer.from(fresh.map((path) => `${path}\0`).join(""), "latin1");
       writeAll(fd, text);
       for (const path of fresh) noted.add(path);

@@ -1,5 +1,6 @@
 import { closeSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
+import { profilesFolder } from "@paddock/agents";
 import { allowOperands, type Ending, nearPath, notice, OWN_FAILURE, someOf, t, takeAll, tell } from "@paddock/cli";
 import { findRepository } from "@paddock/gitdir";
 import {
@@ -26,7 +27,7 @@ import {
   settleLate,
   watch,
 } from "@paddock/planted";
-import { type BytePath, Folder, isFile, MISSING, type Stat, toText, unless } from "@paddock/sys";
+import { type BytePath, Folder, isFile, isWithin, MISSING, type Stat, toText, unless } from "@paddock/sys";
 import type { Handler } from "../handler.ts";
 import type { accept as table } from "./commands.ts";
 import { checkUnattended, newsOf, sharedState } from "./unattended.ts";
@@ -122,6 +123,10 @@ function beginAttending(share: Share, isAfresh: boolean): Promise<Step[]> {
   });
 }
 
+/** A profile is the agent's to change, whichever command meets it among the shares. */
+const isWatched = ({ isReadOnly, source }: Share): boolean =>
+  !isReadOnly && existsSync(source) && !isWithin(source, profilesFolder());
+
 /**
  * Runs a job in a guest, and then sets aside what it left in the writable shares that would run by itself.
  * With `isAfresh`, all that they hold now counts as the user's own.
@@ -130,7 +135,7 @@ export async function attend(shares: readonly Watched[], job: () => Promise<Endi
   const afterwards: Step[] = [];
   let ending: Ending;
   try {
-    for (const share of shares.filter(({ isReadOnly, source }) => !isReadOnly && existsSync(source))) {
+    for (const share of shares.filter(isWatched)) {
       afterwards.push(
         ...(share.history === undefined ? await beginAttending(share, isAfresh) : [record(share, false)]),
       );

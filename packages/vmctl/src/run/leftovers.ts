@@ -1,6 +1,5 @@
-import { shellLine } from "@paddock/cli";
-
 // A process that outlived its run would go on changing the mounts, with no snapshots and after the last check.
+import { shellLine } from "@paddock/cli";
 
 const PRCTL = process.arch === "arm64" ? 167 : 157;
 const SET_CHILD_SUBREAPER = 36;

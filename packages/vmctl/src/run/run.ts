@@ -69,11 +69,7 @@ async function runIn(context: Context, place: Workplace, agent: ChosenAgent, arg
   }
   await checkUnattended({ shares });
   // What was planted is set aside first, so that the last snapshot does not hold it.
-  const attended = () =>
-    attend(
-      shares.filter(({ source }) => source !== profile?.home),
-      agentRun,
-    );
+  const attended = () => attend(shares, agentRun);
   // The agent can change each of the VM's mounts, and not only the one that it starts in.
   const saved = around.config.mounts.filter(
     ({ vm, source }) => vm === machine.vm.name && around.writable.includes(source) && existsSync(source),
