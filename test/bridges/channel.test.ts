@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { inPlace, MAY_FAIL, onEachTier } from "../confine/each-tier.ts";
 import { serve } from "../fixtures/loopback.ts";
+import { hasNamespaces } from "../fixtures/tiers.ts";
 import { unprivileged } from "../fixtures/unprivileged.ts";
 import { test as anyTier } from "../fixtures/world.ts";
 import { answering, configure, hostProgram, nextQuestion, notingBrowser, until, waiting } from "./user.ts";
@@ -197,6 +198,17 @@ anyTier("the shims work with few variables, and from a home with a long and odd 
   configure(world, { open: { domains: "ok.test" } });
   await inPlace(project, 'env -i "PATH=$PATH" xdg-open https://ok.test/; true', { env: { XDG_STATE_HOME: state } });
   expect(opened()).toEqual(["https://ok.test/"]);
+});
+
+anyTier.skipIf(!hasNamespaces)("old shims that cannot be removed do not stop a run", async ({ world, project }) => {
+  const old = stateOf(world, "shims/bin-old");
+  fs.mkdirSync(old, { recursive: true });
+  fs.utimesSync(old, 1, 1);
+  configure(world, { open: { domains: "ok.test" } });
+  // A mount point can no more be renamed than a folder in a lower layer of overlayfs.
+  const script = 'mount --bind "$0" "$0" && confine -d . sh -c "command -v xdg-open"';
+  const { stdout } = await project.run("unshare", "--map-root-user", "--mount", "sh", "-c", script, old);
+  expect(stdout).toContain("/shims/bin-");
 });
 
 anyTier(
