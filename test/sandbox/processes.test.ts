@@ -50,7 +50,8 @@ onEachHost((test, { tier }) => {
 
   test("confine's own processes are out of reach", async ({ box }) => {
     const { stdout, stderr, exitCode } = await box.confined(
-      `kill -USR1 $PPID; kill -KILL $PPID; for task in /proc/$PPID/task/*; do (: < $task/mem) && echo open; done; exit 7`,
+      `kill -USR1 $PPID; kill -KILL $PPID; for task in /proc/$PPID/task/*; do for part in mem environ exe root cwd ns/mnt fd/3; do
+        (: < $task/$part) && echo $part; done; done; exit 7`,
     );
     expect([stdout, exitCode]).toEqual(["", 7]);
     expect(stderr).not.toContain("Debugger");

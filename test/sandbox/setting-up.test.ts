@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect } from "vitest";
+import { lacks } from "../fixtures/needs.ts";
 import { hasNamespaces, TIERS, useTier } from "../fixtures/tiers.ts";
 import { unprivileged } from "../fixtures/unprivileged.ts";
 import { checkout, test } from "../fixtures/world.ts";
@@ -125,6 +126,13 @@ if (process.platform === "linux") {
         expect(seen[0].join()).toMatch(/\/\.env ro,nosuid,nodev.*\/deep rw,.*\/deep\/down ro,/);
       },
     );
+
+    test.skipIf(lacks("strace"))("a run that is refused while bwrap starts leaves no process", async ({ project }) => {
+      await project.run("confine", "-d", ".", "true");
+      // Each bwrap lingers in its first capset, before its child may go on. strace ends with the last process.
+      const slowed = "strace -f --seccomp-bpf -o ../calls -e trace=capset -e inject=capset:delay_enter=400ms:when=1";
+      await expectRefusal(project, `timeout -s KILL 60 ${slowed} confine -r missing`, /missing/);
+    });
 
     test("what a hook mounts is what the command sees, and not the folder below it", async ({ world, project }) => {
       world.home.write({

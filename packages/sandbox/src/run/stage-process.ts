@@ -1,8 +1,8 @@
 import { openSync, readFileSync, writeSync } from "node:fs";
-import { systemError } from "@paddock/sys";
+import { procText, systemError } from "@paddock/sys";
 import { openChannel, send } from "../kernel/channel.ts";
-import { endChild, spawn } from "../kernel/spawn.ts";
-import { close, memoryFile, pathToFd } from "../kernel/syscall.ts";
+import { endChild, nextChange, spawn } from "../kernel/spawn.ts";
+import { close, memoryFile, pathToFd, SIG, syscall } from "../kernel/syscall.ts";
 import { POLLERR, poll } from "../kernel/watch.ts";
 import { CHANNEL_FD, type Order, STDERR_FD, type StagePlan } from "../stage/protocol.ts";
 
@@ -30,31 +30,42 @@ function startStage(argv: string[], passed: number[] = []): StageProcess {
   return { pid, channel, complaints };
 }
 
-let waiting: { stage: StageProcess; key: string } | undefined;
+let waiting: { stage: StageProcess; argv: string[] } | undefined;
 /** The table of mounts, which reports an error once it has changed. */
 let mounts: number | undefined;
+/** Each bwrap that was dismissed, and has yet to be reaped. */
+const leaving: number[] = [];
 
-/** A stage that bwrap has not yet tied to its own life finds its channel closed, and leaves by itself. */
 function dismissWaiting(): void {
   if (!waiting) return;
-  const { pid, channel, complaints } = waiting.stage;
+  const { stage, argv } = waiting;
   waiting = undefined;
-  [channel, complaints].forEach(close);
-  endChild(pid);
+  [stage.channel, stage.complaints].forEach(close);
+  if (argv[0] === process.execPath) return endChild(stage.pid);
+  // bwrap, killed halfway, would leave a child that waits for it for ever. It ends when that child does, and a stage
+  // that it has yet to start finds its channel closed.
+  const child = Number.parseInt(procText(`${stage.pid}/task/${stage.pid}/children`), 10);
+  if (child > 0) syscall("kill", child, SIG.SIGKILL);
+  leaving.push(stage.pid);
+}
+
+function leaveNone(): void {
+  dismissWaiting();
+  for (const pid of leaving.splice(0)) nextChange(pid);
 }
 
 /** Starts a stage long before its plan is ready, so that Node's start is hidden behind the planning. */
 export function startStageEarly(argv: string[]): void {
   dismissWaiting();
   mounts ??= openSync("/proc/self/mounts", "r");
-  waiting = { stage: startStage(argv), key: argv.join("\0") };
-  process.once("exit", dismissWaiting);
+  waiting = { stage: startStage(argv), argv };
+  process.once("exit", leaveNone);
 }
 
 /** The stage that was started early, if it was started in just this way, or else a new one. */
 export function claimStage(argv: string[], passed?: number[]): StageProcess {
   // A mount that was made meanwhile, as by a hook, need not have reached the stage's namespace.
-  if (waiting?.key !== argv.join("\0") || poll(mounts ?? -1) & POLLERR) dismissWaiting();
+  if (waiting?.argv.join("\0") !== argv.join("\0") || poll(mounts ?? -1) & POLLERR) dismissWaiting();
   const stage = waiting?.stage ?? startStage(argv, passed);
   waiting = undefined;
   return stage;

@@ -60,7 +60,8 @@ function attend(pid: number): void {
 
 function carryOut(plan: StagePlan): void {
   arrangeDescriptors();
-  // Node's other threads are not confined, so the command must never get at this process's memory.
+  // Node's other threads are not confined, and keep the capabilities that bwrap lent, since a thread can drop only its
+  // own. So the command must never get at this process's memory or descriptors.
   if (isInit) must("prctl", PR_SET_DUMPABLE, 0);
   const listener = lockIn(plan);
   process.chdir(plan.cwd);
