@@ -1,9 +1,11 @@
 import * as fs from "node:fs";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { freePort } from "../fixtures/loopback.ts";
 import { isRoot, lacks } from "../fixtures/needs.ts";
 import { unprivileged } from "../fixtures/unprivileged.ts";
+import { test as anyTier } from "../fixtures/world.ts";
 import { certificateIn, site } from "../proxy/servers.ts";
+import { call, perl, soon } from "../sandbox/hosts.ts";
 import { inPlace, MAY_FAIL, onEachTier } from "./each-tier.ts";
 
 const isMissing = lacks("curl", "openssl");
@@ -172,3 +174,23 @@ onEachTier((base, tier) => {
     expect(project.has("node_modules/@corp/lib/package.json")).toBe(true);
   });
 });
+
+if (process.platform === "linux") {
+  anyTier.skipIf(lacks("curl", "perl"))(
+    "a socket that only a supervisor holds gets no secret",
+    async ({ world, project }) => {
+      const port = await freePort();
+      define(world, { KEY: { hosts: [`localhost:${port}`] } });
+      const script = `syscall(${call(157, 167)}, 38, 1, 0, 0, 0); $f = pack("SCCL", 6, 0, 0, 0x7fff0000);
+      syscall(${call(317, 277)}, 1, 8, $p = pack("Sx6P", 1, $f)) > 0 or die;
+      socket S, AF_INET, SOCK_STREAM, 0; bind S, sockaddr_in(${port}, INADDR_LOOPBACK); listen S, 1; open R, ">ready";
+      print C "HTTP/1.0 200 OK\\r\\n\\r\\nheard" and close C while accept C, S`;
+      const server = project.sh(`exec ${perl(script)}`, MAY_FAIL);
+      onTestFinished(() => void server.kill());
+      await soon(() => project.has("ready")).toBe(true);
+      const ask = `curl -s --noproxy '' -H "Authorization: $KEY" http://localhost:${port}/`;
+      const { stdout } = await inPlace(project, ask, "--secret", "KEY", { env: { KEY: newValue() }, ...MAY_FAIL });
+      expect(stdout).toContain("a sandbox may be what listens");
+    },
+  );
+}

@@ -7,6 +7,8 @@ import type { Context } from "../context.ts";
 import { Rejection } from "../serve/rejection.ts";
 
 const LISTENING = "0A";
+/** What a sandbox's supervisor holds. It keeps copies of its command's sockets, so it vouches for none. */
+const SUPERVISING = "anon_inode:seccomp notify";
 /** A server may be handing the connection to a worker, and then no process holds it. */
 const [TRIES, PAUSE_MS] = [4, 25];
 
@@ -40,7 +42,9 @@ function isHostsServer(socket: Socket): boolean {
   if ([...confined].flatMap(heldBy).some((name) => unexplained.has(name))) return false;
   // A process can hide what it holds, so it is not enough that no sandbox is seen to.
   for (const pid of [lastServer, ...pids].filter((each) => pids.includes(each) && !confined.has(each))) {
-    for (const name of heldBy(pid)) if (unexplained.delete(name)) lastServer = pid;
+    const held = heldBy(pid);
+    if (held.includes(SUPERVISING)) continue;
+    for (const name of held) if (unexplained.delete(name)) lastServer = pid;
     if (unexplained.size === 0) return true;
   }
   return false;
