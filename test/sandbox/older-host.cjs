@@ -1,6 +1,7 @@
 // Preloaded into confine, this makes a new kernel pass for an old one: Landlock's ABI reads as ABI. confine then asks
 // the kernel only for what that ABI has, and must do the rest itself. `make test-kernels` runs real old kernels.
-// With DOCKER set, it also refuses, by a real seccomp filter, what Docker's default profile refuses.// With PLAIN_BWRAP set, the program that shows whether bwrap lends capabilities is missing, so bwrap makes the mounts.
+// With DOCKER set, it also refuses, by a real seccomp filter, what Docker's default profile refuses.
+// With PLAIN_BWRAP set, the program that shows whether bwrap lends capabilities is missing, so bwrap makes the mounts.
 const fs = require("node:fs");
 
 const { ABI, DOCKER, PLAIN_BWRAP } = process.env;

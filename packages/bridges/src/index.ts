@@ -10,7 +10,7 @@ export * from "./hooks/schema.ts";
 export * from "./hooks/trust.ts";
 export { type Allowed, BRIDGE_NAMES, describeAllowed, readAllowed } from "./names.ts";
 export type * from "./options.ts";
-export { exitOf, findProgram, startProgram } from "./programs.ts";
+export { exitOf, findTrustedProgram, startProgram } from "./programs.ts";
 export { type BridgeSettings, bridgeSettingsSchema } from "./settings.ts";
 export { makeSshKeys } from "./ssh/make-keys.ts";
 export { EXTENDED_VARIABLES, startBridges } from "./start.ts";

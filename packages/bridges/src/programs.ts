@@ -39,7 +39,7 @@ const trustedPath = (desk: Desk): string[] =>
     .filter((entry) => isAbsolute(entry) && !entry.includes("/node_modules/") && !isSteerable(desk, entry));
 
 /** The first of some programs that the host has, outside what the sandbox can write. */
-export function findProgram(desk: Desk, ...names: string[]): string | undefined {
+export function findTrustedProgram(desk: Desk, ...names: string[]): string | undefined {
   const folders = trustedPath(desk);
   return names
     .flatMap((name) => (isAbsolute(name) ? [name] : folders.map((folder) => join(folder, name))))
@@ -60,7 +60,7 @@ const TIED = '(read _ <&3; kill 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
 
 /** Starts a host program in a session of its own, away from the terminal. What is not piped goes to the log. */
 export function startProgram(desk: Desk, [name = "", ...args]: readonly string[], how: Start = {}): ChildProcess {
-  const program = findProgram(desk, name);
+  const program = findTrustedProgram(desk, name);
   if (!program) throw new Failure(name, t`is not installed on the host`);
   const noise = openLog();
   try {

@@ -3,7 +3,7 @@ import { t } from "@paddock/cli";
 import { isMac } from "@paddock/sys";
 import type { DIALOGS } from "../names.ts";
 import type { Desk } from "../options.ts";
-import { findProgram, log, startProgram } from "../programs.ts";
+import { findTrustedProgram, log, startProgram } from "../programs.ts";
 import { type Answer, linesOf, type Shown } from "./question.ts";
 
 type Dialog = (typeof DIALOGS)[number];
@@ -17,7 +17,7 @@ export function chooseDialog(desk: Desk): Dialog | undefined {
   if (wanted === "none" || !hasDesktop()) return undefined;
   const isKde = /kde/i.test(process.env.XDG_CURRENT_DESKTOP ?? "");
   const usual: Dialog[] = isMac ? ["osascript"] : isKde ? ["kdialog", "zenity"] : ["zenity", "kdialog"];
-  return (wanted ? [wanted] : usual).find((name) => findProgram(desk, name));
+  return (wanted ? [wanted] : usual).find((name) => findTrustedProgram(desk, name));
 }
 
 /** No comes first: it has the focus, so a key that was meant for another window refuses. */

@@ -1,6 +1,6 @@
 import { isMac } from "@paddock/sys";
 import type { Desk } from "../options.ts";
-import { findProgram } from "../programs.ts";
+import { findTrustedProgram } from "../programs.ts";
 
 const USUAL = isMac
   ? ["Chromium", "Google Chrome", "Microsoft Edge"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`)
@@ -8,7 +8,7 @@ const USUAL = isMac
 
 /** The command that a bridge's `program` setting names, or else the host's Chromium. */
 export function findChromium(desk: Desk, [named, ...args]: readonly string[] = []): string[] | undefined {
-  const program = findProgram(desk, ...(named ? [named] : USUAL));
+  const program = findTrustedProgram(desk, ...(named ? [named] : USUAL));
   return program ? [program, ...args] : undefined;
 }
 

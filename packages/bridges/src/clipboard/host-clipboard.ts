@@ -1,6 +1,6 @@
 import { isMac } from "@paddock/sys";
 import type { Desk } from "../options.ts";
-import { findProgram } from "../programs.ts";
+import { findTrustedProgram } from "../programs.ts";
 import { TEXT } from "./types.ts";
 
 /** The commands of one kind of desktop. Each type is one that `carriedType` gives. */
@@ -60,5 +60,5 @@ const MAC: HostClipboard = {
 export function findClipboard(desk: Desk): HostClipboard | undefined {
   const { WAYLAND_DISPLAY, DISPLAY } = process.env;
   const usable = isMac ? [MAC] : [...(WAYLAND_DISPLAY ? [WAYLAND] : []), ...(DISPLAY ? [X11] : [])];
-  return usable.find(({ program }) => findProgram(desk, program));
+  return usable.find(({ program }) => findTrustedProgram(desk, program));
 }

@@ -1,6 +1,6 @@
 import { Failure, t } from "@paddock/cli";
 import type { Desk } from "../options.ts";
-import { findProgram, outputOf } from "../programs.ts";
+import { findTrustedProgram, outputOf } from "../programs.ts";
 
 export const hostOf = ({ settings }: Desk): string => settings?.gh?.host?.replace(/:443$/, "") ?? "github.com";
 
@@ -16,7 +16,8 @@ export async function readToken(desk: Desk): Promise<string> {
   const variables = tokenVariables(host);
   const token =
     variables.map((name) => process.env[name]?.trim()).find(Boolean) ??
-    (findProgram(desk, "gh") && (await outputOf(desk, ["gh", "auth", "token", "--hostname", host]))?.toString().trim());
+    (findTrustedProgram(desk, "gh") &&
+      (await outputOf(desk, ["gh", "auth", "token", "--hostname", host]))?.toString().trim());
   if (!token)
     throw new Failure(host, t`the host has no token for it`, t`run \`gh auth login\` there, or set ${variables[0]}`);
   return token;

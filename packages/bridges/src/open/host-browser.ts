@@ -3,7 +3,7 @@ import { Failure, t } from "@paddock/cli";
 import { isMac } from "@paddock/sys";
 import { hasDesktop } from "../approval/dialog.ts";
 import type { Desk } from "../options.ts";
-import { exitOf, findProgram, logPath, startProgram } from "../programs.ts";
+import { exitOf, findTrustedProgram, logPath, startProgram } from "../programs.ts";
 
 /** An opener that fails does so at once, and one that becomes the browser never ends. */
 const SETTLE_MS = 1000;
@@ -18,7 +18,7 @@ export function openerOf(desk: Desk): string[] | undefined {
     // With no desktop, xdg-open fails, or starts a text browser that nobody sees.
     ...(hasDesktop() ? [isMac ? "open" : "xdg-open"] : []),
   ];
-  const program = findProgram(desk, ...(first ? [first] : usual));
+  const program = findTrustedProgram(desk, ...(first ? [first] : usual));
   return program ? [program, ...args] : undefined;
 }
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as after } from "node:timers/promises";
 import { listSessions, openProfile } from "@paddock/agents";
-import { exitOf, findProgram, startProgram } from "@paddock/bridges";
+import { exitOf, findTrustedProgram, startProgram } from "@paddock/bridges";
 import { shellWord } from "@paddock/cli";
 import { namedForkPath } from "@paddock/forks";
 import { uniqueName } from "@paddock/sys";
@@ -28,7 +28,7 @@ async function openInTerminal(line: string, source: string, { state }: Context):
   const used = listSessions(state).map(({ fork, project }) => fork ?? project);
   const desk = { writable: [...new Set([source, ...used])] };
   const script = join(state, `launch-${uniqueName()}.command`);
-  const commands = terminalCommands(process, script).filter(([name = ""]) => findProgram(desk, name));
+  const commands = terminalCommands(process, script).filter(([name = ""]) => findTrustedProgram(desk, name));
   mkdirSync(state, { recursive: true, mode: 0o700 });
   writeFileSync(script, scriptOf(line), { mode: 0o700, flag: "wx" });
   for (const command of commands) {
