@@ -36,17 +36,22 @@ let mounts: number | undefined;
 /** Each bwrap that was dismissed, and has yet to be reaped. */
 const leaving: number[] = [];
 
+/**
+ * Killed halfway, bwrap would leave a child that waits for it for ever. It ends when that child does, and a stage that
+ * it has yet to start finds its channel closed.
+ */
+function endBwrap(pid: number): void {
+  const child = Number.parseInt(procText(`${pid}/task/${pid}/children`), 10);
+  if (child > 0) syscall("kill", child, SIG.SIGKILL);
+  leaving.push(pid);
+}
+
 function dismissWaiting(): void {
   if (!waiting) return;
   const { stage, argv } = waiting;
   waiting = undefined;
   [stage.channel, stage.complaints].forEach(close);
-  if (argv[0] === process.execPath) return endChild(stage.pid);
-  // bwrap, killed halfway, would leave a child that waits for it for ever. It ends when that child does, and a stage
-  // that it has yet to start finds its channel closed.
-  const child = Number.parseInt(procText(`${stage.pid}/task/${stage.pid}/children`), 10);
-  if (child > 0) syscall("kill", child, SIG.SIGKILL);
-  leaving.push(stage.pid);
+  (argv[0] === process.execPath ? endChild : endBwrap)(stage.pid);
 }
 
 function leaveNone(): void {
