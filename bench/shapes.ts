@@ -70,7 +70,7 @@ const MAKE = {
   /** The large files are untracked. */
   huge(folder: string) {
     small(folder);
-    sh(folder, "for name in one two; do head -c 2G /dev/urandom > $name.bin; done");
+    sh(folder, "for name in one two; do head -c 2G /dev/urandom > $name.dat; done");
   },
   flat: (folder: string) => generated(folder, 100_000, (number) => `files/f${number}.c`),
   many: (folder: string) => generated(folder, 80_000, nested),

@@ -93,7 +93,7 @@ function later(project: Project): void {
   const edit = twentyEdits(cwd);
   unchanged(project);
   next(project, "next snapshot after 20 edits", edit, 3, { mid: 4, large: 8 }[shape as string]);
-  if (shape === "huge") next(project, "next snapshot after an edit in 2 GB", "echo more >> one.bin", 1);
+  if (shape === "huge") next(project, "next snapshot after an edit in 2 GB", "echo more >> one.dat", 1);
   if (shape === "mid" || shape === "large") pruning(project, edit);
   if (shape === "large" || shape === "huge") verifying(project);
   if (shape === "mid") {
