@@ -108,9 +108,13 @@ describe.skipIf(lacks("chromium", "curl"))("the page", () => {
     await press("Copy");
     await page.getByRole("heading", { name: "second" }).waitFor();
     expect(world.home.read(`${PROFILES}/second/confine.yaml`)).toBe("yolo: true\n");
+    await project.run("confine", "-d", ".", "-p", "second", "sh", "-c", "touch ~/of-second");
+    const marks = async () => (await world.home.sh("find . -name of-second")).stdout;
+    expect(await marks()).not.toBe("");
     await press("Remove");
     await press("Remove");
     await soon(() => world.home.has(`${PROFILES}/second`)).toBe(false);
+    expect(await marks()).toBe("");
     expect(profile.has("confine.yaml")).toBe(true);
   });
 

@@ -13,6 +13,7 @@ export interface Confine {
   command: string[];
   /** Throws unless the text would do as the confine.yaml at that path. */
   checkOptions(path: string, text: string): void;
+  removeProfile(name: string, state: string): void;
   examine(): Promise<Health>;
 }
 

@@ -1,13 +1,5 @@
 import { existsSync } from "node:fs";
-import {
-  createProfile,
-  isInUse,
-  listPresets,
-  listProfiles,
-  profilePaths,
-  removeProfile,
-  whileIdle,
-} from "@paddock/agents";
+import { createProfile, isInUse, listPresets, listProfiles, profilePaths } from "@paddock/agents";
 import {
   agrees,
   allowOperands,
@@ -22,7 +14,7 @@ import {
   toJson,
   UsageError,
 } from "@paddock/cli";
-import { removeHomesOf } from "./homes.ts";
+import { removeProfileAndHomes } from "./homes.ts";
 
 export { editProfile } from "./edit.ts";
 
@@ -79,7 +71,6 @@ export async function rmProfile(typed: string, isForced: boolean, state: string)
     if (!(await agrees(`Remove the profile ${name}, with its login and history?`)))
       throw new Failure(name, "was not removed");
   }
-  if (existsSync(path)) whileIdle({ name, path }, () => removeHomesOf(name, state));
-  removeProfile(name);
+  removeProfileAndHomes(name, state);
   return 0;
 }

@@ -1,11 +1,12 @@
 import { existsSync, openSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { profilePaths, removeProfile, whileIdle } from "@paddock/agents";
 import { baseOf, forkPathsOf, homeOf, isForkOf } from "@paddock/forks";
 import { Folder, MISSING, readProjectRecord, removeTree, toBytePath, unless, withFd } from "@paddock/sys";
 import { homeInPlace } from "../workplace.ts";
 
 /** Removes the homes that a profile's runs had, in each project that confine has worked on and in its forks. */
-export function removeHomesOf(profile: string, state: string): void {
+function removeHomesOf(profile: string, state: string): void {
   const records = join(state, "projects");
   for (const key of unless(MISSING, () => readdirSync(records)) ?? []) {
     const source = withFd(openSync(join(records, key), "r"), readProjectRecord)?.path;
@@ -21,4 +22,11 @@ export function removeHomesOf(profile: string, state: string): void {
       Folder.with(dirname(path), (parent) => removeTree(parent, toBytePath(basename(path))));
     }
   }
+}
+
+/** A later profile of the same name would inherit any home that was left. */
+export function removeProfileAndHomes(typed: string, state: string): void {
+  const { name, path } = profilePaths(typed);
+  if (existsSync(path)) whileIdle({ name, path }, () => removeHomesOf(name, state));
+  removeProfile(name);
 }

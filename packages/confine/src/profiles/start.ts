@@ -49,7 +49,8 @@ export function refuseBoth(host: Host, grants: readonly Grant[], agent: Agent, p
 export function agentStart(request: Request, place: Workplace, grants: readonly Grant[], env: Record<string, string>) {
   const { command, isYolo } = request;
   if (!agentOf(command)) {
-    if (isYolo) throw new UsageError("--yolo", `${command[0]} is no known agent`, "give it its own option for that");
+    if (request.typed.yolo)
+      throw new UsageError("--yolo", `${command[0]} is no known agent`, "give it its own option for that");
     return undefined;
   }
   const options: StartOptions = { isYolo, instructions: instructions(place, grants, request.net), folder: "", env };

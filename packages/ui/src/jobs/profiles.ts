@@ -8,7 +8,6 @@ import {
   openProfile,
   profileFiles,
   readProfileFile,
-  removeProfile,
   writeProfileFile,
 } from "@paddock/agents";
 import { Failure } from "@paddock/cli";
@@ -33,8 +32,8 @@ export const profileJobs = [
 
   job("copyProfile", { from: text, name: text }, ({ from, name }) => copyProfile(from, name).name),
 
-  job("removeProfile", { name: text }, ({ name }) => {
-    removeProfile(name);
+  job("removeProfile", { name: text }, ({ name }, { removeProfile, state }) => {
+    removeProfile(name, state);
     return null;
   }),
 
