@@ -105,8 +105,8 @@ for (const shape of shapes("huge")) {
   withProject(shape, (project) => {
     const fork = editedFork(project, "printf edit | dd of=one.dat bs=1 seek=1G conv=notrunc", "rm two.dat");
     const { seconds, megabytes } = costOf(fork, "fsdiff | cat");
-    const ids = costOf(fork, "git hash-object one.dat ../proj/one.dat").seconds;
-    const [own, peer] = [`${shown(seconds)}, ${megabytes.toFixed(0)} MB`, `git hash-object of both: ${shown(ids)}`];
+    const ids = costOf(fork, "sha1sum one.dat ../proj/one.dat").seconds;
+    const [own, peer] = [`${shown(seconds)}, ${megabytes.toFixed(0)} MB`, `sha1sum of both: ${shown(ids)}`];
     record(
       "fsdiff of an edit in a 2 GB file",
       own,
