@@ -1,4 +1,4 @@
-import { type NativeCall, koffi } from "./libc.ts";
+import { koffi, type NativeCall } from "./libc.ts";
 
 let close: { async: NativeCall<void> } | undefined;
 
