@@ -66,7 +66,7 @@ function selfCheck() {
         .run(policyFor(project, "touch ran"))
         .catch((error) => error);
       expect(failure.problem).toBe("Seatbelt does not keep the promises");
-      expect(failure.nextStep.split("\n").slice(0, -1)).toEqual(lines.sort());
+      expect(failure.nextStep.split("\n").slice(0, -1).sort()).toEqual(lines.sort());
     }
     expect(project.has("ran")).toBe(false);
   });
@@ -99,7 +99,7 @@ function selfCheck() {
       .run({ ...policy, hostPorts: [] })
       .catch((error) => error);
     const lines = NARROWED_ATTEMPTS.flatMap(({ claim, isAllowed }) => (isAllowed ? [] : `failed: promise 5: ${claim}`));
-    expect(failure.nextStep.split("\n").slice(0, -1)).toEqual(lines.sort());
+    expect(failure.nextStep.split("\n").slice(0, -1).sort()).toEqual(lines.sort());
   });
 
   test("a profile that does not compile is refused", async ({ mac, project }) => {
@@ -123,7 +123,10 @@ function runs() {
 
   test("its processes and temporary files end with it, and other processes do not", async ({ mac, project }) => {
     const other = project.run("sleep", "100", { reject: false, env: { BADGE: "another run's" } });
-    await runUnderSeatbelt(mac, policyFor(project, 'setsid sleep 100 & echo $! > pid; mktemp | tr -d "\\n" > file'));
+    // The stand-in knows a process by its variables, which cannot be read in the middle of an exec.
+    const script = `setsid sleep 100 & echo $! > pid; mktemp | tr -d "\\n" > file
+      until grep -qx sleep /proc/$!/comm && grep -q BADGE /proc/$!/environ; do sleep 0.01; done`;
+    await runUnderSeatbelt(mac, policyFor(project, script));
     expect(variablesOf(Number(project.read("pid")))).not.toContain("PATH=/usr/bin:/bin");
     expect([project.read("file"), fs.existsSync(project.read("file"))]).toEqual([
       expect.stringMatching(/^\/tmp/),
