@@ -1,5 +1,5 @@
 import { fateOfLines, mergeVersions, tallyEdits } from "@paddock/patch";
-import { bytesVersion, type Change, sameVersion, type Version, wholeBytes } from "@paddock/tree";
+import { bytesVersion, type Change, newHash, sameVersion, type Version, wholeBytes } from "@paddock/tree";
 
 type Side = Version | undefined;
 
@@ -11,7 +11,7 @@ export function asStored(file: Side, blob: Side): Side {
   if (!file || !blob || blob.size > LARGEST_CONVERTED) return file;
   const stored = wholeBytes(blob);
   if (stored.toString("latin1", 0, LFS_POINTER.length) === LFS_POINTER && !sameVersion(file, blob)) {
-    const hash = (require("node:crypto") as typeof import("node:crypto")).createHash("sha256");
+    const hash = newHash("sha256");
     for (const chunk of file.chunks()) hash.update(chunk);
     return bytesVersion(file.mode, Buffer.from(`${LFS_POINTER}oid sha256:${hash.digest("hex")}\nsize ${file.size}\n`));
   }

@@ -1,4 +1,3 @@
-import type { Hash } from "node:crypto";
 import { Failure } from "@paddock/cli";
 import {
   type BytePath,
@@ -11,16 +10,14 @@ import {
   unless,
   withFd,
 } from "@paddock/sys";
-import { liveVersion, pour, sameBytes, type Version } from "@paddock/tree";
+import { liveVersion, newHash, pour, sameBytes, type Version } from "@paddock/tree";
 import type { Entry } from "./manifest.ts";
 
 /** Small enough to stay in the processor's cache. */
 const PIECE = 2 ** 17;
 
-export const newHash = (): Hash => (require("node:crypto") as typeof import("node:crypto")).createHash("sha256");
-
 export function sha256(chunks: Iterable<Uint8Array>): string {
-  const hash = newHash();
+  const hash = newHash("sha256");
   for (const chunk of chunks) hash.update(chunk);
   return hash.digest("hex");
 }
@@ -77,7 +74,7 @@ export const sameAt = (a: Folder, b: Folder, path: BytePath): boolean =>
 /** Reads the copy of a file or link, and holds it against its entry. */
 export function damageTo(snapshot: Folder, path: BytePath, entry: Entry): Damage | undefined {
   function isSound(fd: number, stat: Stat): boolean {
-    const hash = newHash();
+    const hash = newHash("sha256");
     return stat.size === entry.size && pour(fd, stat, { hash }) === entry.size && hash.digest("hex") === entry.digest;
   }
   const verdict = ifReadable(() => {

@@ -1,4 +1,4 @@
-import { type BytePath, Folder, isFolder, isWithin, MISSING, parentPath, unless } from "@paddock/sys";
+import { type BytePath, Folder, isFolder, isWithin, MISSING, parentPath, unless, withinAny } from "@paddock/sys";
 import { inWalkOrder, type Tree, walk } from "@paddock/tree";
 import type { Snapshot } from "./catalog.ts";
 import { type Entry, Manifest, unlessDamaged } from "./manifest.ts";
@@ -10,16 +10,9 @@ const AGSEKIT_LIST = ".inodes";
 
 export const wayTo = (path: BytePath): BytePath[] => (path ? [...wayTo(parentPath(path)), parentPath(path)] : []);
 
-/** A test of whether a path is one of `tops` or lies below one, which is quick however many they are. */
-export function atOrBelow(tops: Iterable<BytePath>): (path: BytePath) => boolean {
-  const set = new Set(tops);
-  const test = (path: BytePath): boolean => set.has(path) || (path !== "" && test(parentPath(path)));
-  return set.has("") ? () => true : (path) => set.size > 0 && test(path);
-}
-
-/** The same test, which the folders on the way to `tops` pass too. */
+/** Like `withinAny`, but a test that the folders on the way to `tops` pass too. */
 export function onWayOrBelow(tops: BytePath[]): (path: BytePath) => boolean {
-  const [ways, isBelow] = [new Set(tops.flatMap(wayTo)), atOrBelow(tops)];
+  const [ways, isBelow] = [new Set(tops.flatMap(wayTo)), withinAny(tops)];
   return (path) => isBelow(path) || ways.has(path);
 }
 

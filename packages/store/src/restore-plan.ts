@@ -1,8 +1,8 @@
-import { type BytePath, type Folder, isFolder, isWithin, type Stat, toText, typeOf } from "@paddock/sys";
+import { type BytePath, type Folder, isFolder, isWithin, type Stat, toText, typeOf, withinAny } from "@paddock/sys";
 import type { Tree } from "@paddock/tree";
 import { damageTo, ifReadable, sameAt } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
-import { atOrBelow, onWayOrBelow } from "./reading.ts";
+import { onWayOrBelow } from "./reading.ts";
 import { hasLostObjects, isIntact, repositoryOf } from "./repositories.ts";
 import { attempt, type Scan } from "./scan.ts";
 import { type Loss, lossIn } from "./wipes.ts";
@@ -75,7 +75,7 @@ function differenceOf({ from, target, present }: Goal, path: BytePath, entry: En
 export function planRestore(goal: Goal): Plan {
   const { from, target, tops, wanted, present, halfRestored } = goal;
   const plan: Plan = { steps: [], left: [], spared: [], folders: [] };
-  const isAskedFor = atOrBelow(tops);
+  const isAskedFor = withinAny(tops);
   const isNamed = onWayOrBelow(tops.filter((top) => repositoryOf(top) !== undefined));
   const intact = new Map<BytePath, boolean>();
 

@@ -1,9 +1,10 @@
 import type { BytePath, Folder } from "@paddock/sys";
+import { withinAny } from "@paddock/sys";
 import { inWalkOrder } from "@paddock/tree";
 import { isRecorded, readCatalog, type Snapshot } from "./catalog.ts";
 import { exclusionsOf } from "./exclusions.ts";
 import { Manifest, unlessDamaged } from "./manifest.ts";
-import { atOrBelow, wayTo } from "./reading.ts";
+import { wayTo } from "./reading.ts";
 import type { Goal, Present } from "./restore-plan.ts";
 import { scanAgainst } from "./scan.ts";
 import type { Store } from "./store.ts";
@@ -24,13 +25,13 @@ export function readPresent(store: Store, source: Folder, snapshot: Snapshot, { 
     }
   }
   const oldRules = exclusionsOf(from, snapshot.record?.exclude ?? []);
-  const wasMissed = atOrBelow(snapshot.record?.missed ?? []);
+  const wasMissed = withinAny(snapshot.record?.missed ?? []);
   return {
     scan: againstLatest,
     stages,
     paths,
     digestOf: (path) => unlessDamaged(() => base?.manifest.get(path)?.digest),
-    isMissed: atOrBelow(missed.map(({ path }) => path)),
+    isMissed: withinAny(missed.map(({ path }) => path)),
     wasLeftOut: (path, isFolder) => wasMissed(path) || oldRules.verdict(path, isFolder) !== "save",
   };
 }

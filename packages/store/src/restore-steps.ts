@@ -13,8 +13,8 @@ import {
   unless,
   withFd,
 } from "@paddock/sys";
-import { isUntouched, pour, type Tree, wholeBytes } from "@paddock/tree";
-import { damageTo, ifReadable, newHash, sameAt, versionAt } from "./contents.ts";
+import { isUntouched, newHash, pour, type Tree, wholeBytes } from "@paddock/tree";
+import { damageTo, ifReadable, sameAt, versionAt } from "./contents.ts";
 import type { Entry } from "./manifest.ts";
 import type { Left, Step } from "./restore-plan.ts";
 
@@ -56,7 +56,7 @@ function putFile(ends: Ends, path: BytePath, entry: Entry, onBytes: (count: numb
   const copy = ifReadable(() => ends.from.openFile(path));
   if (!copy) throw new Refusal("damaged");
   function fill(from: number, to: number, stat: Stat): void {
-    const hash = newHash();
+    const hash = newHash("sha256");
     pour(from, stat, { to, hash, onBytes });
     if (entry.digest && hash.digest("hex") !== entry.digest) throw new Refusal("damaged");
     fchmodSync(to, modeFor(entry, stat));

@@ -1,12 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { Failure } from "@paddock/cli";
-import { type BytePath, Folder, isWithin, syncFileSystem, toText, unless } from "@paddock/sys";
+import { type BytePath, Folder, isWithin, syncFileSystem, toText, unless, withinAny } from "@paddock/sys";
 import { type Adding, addSnapshot } from "./add.ts";
 import { isRecorded, justPruned, readCatalog, type Snapshot, whileHeld } from "./catalog.ts";
 import { clearJournal, type Journal, markAsUndo, readJournal, writeJournal } from "./journal.ts";
 import { type OtherChoice, otherChoice } from "./other-choice.ts";
 import { sweep } from "./prune.ts";
-import { atOrBelow, entriesOf } from "./reading.ts";
+import { entriesOf } from "./reading.ts";
 import { repositoryOf } from "./repositories.ts";
 import { applyPlan } from "./restore-apply.ts";
 import { removeStage, removeUnfinished, reopenFolders } from "./restore-ground.ts";
@@ -112,7 +112,7 @@ async function restoreFrom(store: Store, snapshot: Snapshot, from: Folder, optio
 /** An earlier restore stays unfinished until one has covered its paths. */
 function settleJournal(store: Store, earlier: Journal | undefined, tops: BytePath[]): void {
   const owed = earlier ? (earlier.paths.length > 0 ? earlier.paths : [""]) : [];
-  if (earlier && !owed.every(atOrBelow(tops))) writeJournal(store, earlier);
+  if (earlier && !owed.every(withinAny(tops))) writeJournal(store, earlier);
   else clearJournal(store);
 }
 

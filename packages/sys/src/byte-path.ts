@@ -31,5 +31,5 @@ export const isWithin = (path: string, folder: string): boolean =>
 export function withinAny(folders: Iterable<BytePath>): (path: BytePath) => boolean {
   const tops = new Set(folders);
   const test = (path: BytePath): boolean => tops.has(path) || (path !== "" && test(parentPath(path)));
-  return tops.has("") ? () => true : test;
+  return tops.has("") ? () => true : (path) => tops.size > 0 && test(path);
 }
